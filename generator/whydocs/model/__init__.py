@@ -1,0 +1,1 @@
+"""Records, references and diagnostics: plain data, no I/O."""

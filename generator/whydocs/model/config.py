@@ -1,0 +1,42 @@
+"""A project's settings. In TOML each field is spelt with hyphens."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+from whydocs.model.diagnostics import Severity
+
+
+@dataclass(frozen=True)
+class SessionConfig:
+    directory: str = "openspec/sessions"
+    record_sections: tuple[str, ...] = ("What Happened", "Progress Notes", "Decisions", "Open Questions", "Outcome")
+    push: bool = False
+
+
+@dataclass(frozen=True)
+class Config:
+    archive_root: str = "openspec"
+    capabilities_root: str = "openspec/specs"
+    output_dir: str = "docs/decisions"
+    merge_logs: str = "docs/merge-logs"
+    capabilities: Literal["declared", "specs"] = "declared"
+    design_decisions: Literal["tagged", "all"] = "tagged"
+    exclude: tuple[str, ...] = ()
+    strict_since: date | None = None
+    site_name: str | None = None
+    site_url: str | None = None
+    repo_url: str | None = None
+    repo_branch: str | None = None
+    templates: str | None = None
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    severity: Mapping[str, Severity] = field(default_factory=dict)
+    session: SessionConfig = field(default_factory=SessionConfig)
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path  # absolute, with links resolved
+    config: Config = field(default_factory=Config)

@@ -1,0 +1,16 @@
+"""What a reader makes of one file."""
+
+from dataclasses import dataclass, field
+
+from whydocs.model.diagnostics import Diagnostic
+from whydocs.model.records import Entry, PhaseRecord
+
+
+@dataclass(slots=True)
+class Document:
+    phases: list[PhaseRecord] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    preamble: list[Entry] = field(default_factory=list)  # what stands above the first phase
+    title: str = ""
+    link_definitions: dict[str, dict[str, str]] = field(default_factory=dict)
+    facts: dict[str, str | list[str]] = field(default_factory=dict)  # an episode's front matter, all as text

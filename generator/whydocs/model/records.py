@@ -1,0 +1,115 @@
+"""What one phase of work wrote down. Text fields hold Markdown.
+
+Keyword-only fields that take no part in comparison say where and how a record stood in its file.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+TagKind = Literal["architectural", "supersedes"]
+
+# PhaseRecord's field for each of the ten sections, with the heading it is written under, in order.
+SECTION_TITLES = {
+    "decisions": "Decisions",
+    "alternatives": "Alternatives Considered",
+    "trade_offs": "Trade-offs",
+    "capability_gaps": "Capability Gaps Observed",
+    "open_questions": "Open Questions",
+    "completed_work": "Completed Work",
+    "in_progress": "In Progress",
+    "next_steps": "Next Steps",
+    "relevant_files": "Relevant Files",
+    "summary": "Context",
+}
+
+
+class Tag(NamedTuple):
+    kind: TagKind
+    value: str
+
+
+@dataclass(slots=True)
+class Decision:
+    title: str
+    rationale: str = ""
+    capability: str | None = None
+    supersedes: str | None = None
+    further_tags: tuple[Tag, ...] = field(default=(), kw_only=True)  # beyond the first of each kind
+    line: int = field(default=0, kw_only=True, compare=False, repr=False)
+    tag_lines: tuple[int, ...] = field(default=(), kw_only=True, compare=False, repr=False)
+    number: int = field(default=0, kw_only=True, compare=False, repr=False)
+
+    @property
+    def tags(self) -> list[Tag]:
+        tags = [] if self.capability is None else [Tag("architectural", self.capability)]
+        if self.supersedes is not None:
+            tags.append(Tag("supersedes", self.supersedes))
+        return [*tags, *self.further_tags]
+
+
+@dataclass(slots=True)
+class Alternative:
+    alternative: str
+    reason: str = ""
+
+
+@dataclass(slots=True)
+class TradeOff:
+    accepted: str
+    over: str = ""
+    reason: str = ""
+
+
+@dataclass(slots=True)
+class CapabilityGap:
+    failure_type: str
+    capability_gap: str
+    affected_skill: str
+    severity: str
+
+
+@dataclass(slots=True)
+class FileRef:
+    path: str
+    description: str = ""
+
+
+class Entry(NamedTuple):
+    """One list item or other block, as its author wrote it."""
+
+    text: str
+    line: int
+    form: Literal["bullet", "numbered", "prose", "comment"] = "prose"
+    done: bool | None = None  # the state of a check box
+    value: Decision | Alternative | TradeOff | CapabilityGap | FileRef | str | None = None
+
+
+class Section(NamedTuple):
+    name: str | None  # a key of SECTION_TITLES, or None for any other heading
+    title: str  # empty for what stands above a phase's first section
+    line: int
+    entries: list[Entry]
+
+
+@dataclass(slots=True)
+class PhaseRecord:
+    change_id: str
+    phase_name: str
+    agent_type: str
+    summary: str
+    session_id: str | None = None
+    decisions: list[Decision] = field(default_factory=list)
+    alternatives: list[Alternative] = field(default_factory=list)
+    trade_offs: list[TradeOff] = field(default_factory=list)
+    capability_gaps: list[CapabilityGap] = field(default_factory=list)
+    open_questions: list[str] = field(default_factory=list)
+    completed_work: list[str] = field(default_factory=list)
+    in_progress: list[str] = field(default_factory=list)
+    next_steps: list[str] = field(default_factory=list)
+    relevant_files: list[FileRef] = field(default_factory=list)
+    date: str | None = field(default=None, kw_only=True, compare=False, repr=False)
+    line: int = field(default=0, kw_only=True, compare=False, repr=False)
+    remark: str = field(default="", kw_only=True, compare=False, repr=False)  # the rest of the heading
+    sections: list[Section] = field(default_factory=list, kw_only=True, compare=False, repr=False)

@@ -1,0 +1,1 @@
+"""Decision pages, the site and JSON."""

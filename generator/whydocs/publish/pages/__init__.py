@@ -1,0 +1,1 @@
+"""The site's pages as HTML fragments, free of any site builder."""

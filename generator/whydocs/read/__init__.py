@@ -1,0 +1,1 @@
+"""Discovery, and one reader for each kind of file."""

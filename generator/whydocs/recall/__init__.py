@@ -1,0 +1,1 @@
+"""Answers from what was recorded: search, the register and transcripts."""

@@ -1,0 +1,1 @@
+"""All that writes logs, handshakes and episodes."""

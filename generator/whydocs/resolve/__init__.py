@@ -1,0 +1,1 @@
+"""Capabilities and supersession, as pure functions."""

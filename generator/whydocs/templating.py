@@ -1,0 +1,30 @@
+"""Finds the shipped templates and site files, and renders the former."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+
+def shipped(folder: Literal["templates", "site"]) -> Path:
+    return Path(str(files(f"whydocs.{folder}")))
+
+
+@cache
+def environment(overrides: Path | None = None) -> Environment:
+    """Templates in `overrides` win over the shipped ones of the same name."""
+    return Environment(
+        loader=FileSystemLoader([*([overrides] if overrides else []), shipped("templates")]),
+        autoescape=select_autoescape(["html", "xml"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=overrides is not None,
+    )
+
+
+def render(template: str, /, **values: object) -> str:
+    return environment().get_template(template).render(values)

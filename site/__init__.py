@@ -1,0 +1,1 @@
+"""The MkDocs side: base configuration, theme overrides, styles and scripts."""

@@ -1,0 +1,1 @@
+"""Jinja templates for all generated Markdown and HTML."""

@@ -1,0 +1,37 @@
+import os
+
+import pytest
+
+from scratch import Scratch
+
+_OUTSIDE_SETTINGS = ("GIT", "CLAUDE_", "CODEX_", "COORDINAT", "AGENT_COORDINATOR_", "CF_ACCESS_", "DB_PATH", "XDG_")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps every test away from the real home folder and the caller's settings."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    for name in list(os.environ):
+        if name.startswith(_OUTSIDE_SETTINGS):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
+    monkeypatch.setenv("WHYDOCS_DEBUG", "1")
+    return folder
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A project with the capabilities `caching` and `storage`."""
+    scratch = Scratch(tmp_path / "project")
+    for name in ("caching", "storage"):
+        scratch.write(f"openspec/specs/{name}/spec.md", f"# {name}\n")
+    return scratch
+
+
+@pytest.fixture
+def repository(project):
+    """The same project under git, with no commit yet."""
+    project.init_git()
+    return project

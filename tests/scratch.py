@@ -1,0 +1,91 @@
+"""A scratch project to drive whydocs in, and builders for what goes into it."""
+
+import contextlib
+import io
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+from whydocs.cli.main import exit_code
+
+
+@dataclass
+class Result:
+    code: int
+    stdout: str
+    stderr: str
+
+
+class Scratch:
+    def __init__(self, root):
+        self.root = Path(root)
+
+    def write(self, path, content):
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def read(self, path):
+        return (self.root / path).read_text(encoding="utf-8")
+
+    def log(self, folder, *phases):
+        return self.write(f"openspec/changes/{folder}/session-log.md", "\n---\n\n".join(phases))
+
+    def archive(self, change, date):
+        changes = self.root / "openspec/changes"
+        (changes / "archive").mkdir(exist_ok=True)
+        (changes / change).rename(changes / "archive" / f"{date}-{change}")
+
+    def run(self, *arguments, code=0, stdin=""):
+        """Runs a command in this process, which is quick."""
+        given = io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()), encoding="utf-8")
+        out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))
+        with contextlib.chdir(self.root), mock.patch.multiple(sys, stdin=given, stdout=out, stderr=err):
+            status = exit_code([str(word) for word in arguments])
+        return _expect(Result(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode()), code)
+
+    def spawn(self, *arguments, code=0, stdin=""):
+        """Runs a command in a process of its own."""
+        return self.call(sys.executable, "-m", "whydocs", *arguments, code=code, stdin=stdin)
+
+    def call(self, *command, code=0, stdin=""):
+        words = [str(word) for word in command]
+        done = subprocess.run(words, cwd=self.root, input=stdin, capture_output=True, encoding="utf-8", timeout=300)
+        return _expect(Result(done.returncode, done.stdout, done.stderr), code)
+
+    def git(self, *arguments):
+        return self.call("git", *arguments).stdout.strip()
+
+    def init_git(self):
+        self.git("init", "-q", "-b", "main")
+        self.git("config", "user.name", "Test")
+        self.git("config", "user.email", "test@example.com")
+
+    def commit(self, subject):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", subject)
+
+    def export(self):
+        return json.loads(self.run("export").stdout)
+
+    def decisions(self):
+        return {decision["ref"]: decision for decision in self.export()["decisions"]}
+
+    def codes(self):
+        return [diagnostic["code"] for diagnostic in self.export()["diagnostics"]]
+
+
+def _expect(result, code):
+    assert "Traceback" not in result.stderr, result.stderr
+    assert code is None or result.code == code, f"exit {result.code}\n{result.stdout}\n{result.stderr}"
+    return result
+
+
+def phase(name, date, *decisions):
+    """A phase whose first decision is on its sixth line."""
+    items = "".join(f"{number}. {text}\n" for number, text in enumerate(decisions, 1))
+    return f"## Phase: {name} ({date})\n\n**Agent**: codex | **Session**: N/A\n\n### Decisions\n{items}"
