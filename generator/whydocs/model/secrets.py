@@ -1,0 +1,113 @@
+"""Finds credentials in text.
+
+This runs over everything that is published, so each detector first looks for a cheap sign in the text's bytes, and
+the patterns in secret_rules are loaded and tried only where there is one.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+
+class Secret(NamedTuple):
+    kind: str
+    start: int
+    end: int
+
+
+def _byte_classes(**classes: bytes) -> bytes:
+    """A translation table that turns each byte into the letter of its class, or into a space."""
+    table = bytearray(b" " * 256)
+    for letter, members in classes.items():
+        for member in members:
+            table[member] = ord(letter)
+    return bytes(table)
+
+
+_SMALL, _LARGE = b"abcdefghijklmnopqrstuvwxyz", b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+_CASE = _byte_classes(a=_SMALL, A=_LARGE)
+_WORD = _byte_classes(a=_SMALL + _LARGE, p=b"/+=_.-")
+_FOLDED = bytes.maketrans(_LARGE[:26] + b":", _SMALL + b"=")
+
+_LONG_RUN = b"a" * 16
+_SHORTEST_KEY = 20
+_LABEL_ENDINGS = (b"key", b"token", b"secret", b"password", b"passwd", b"pwd", b"passphrase", b"credential")
+_LABEL_ENDINGS += (b"credentials", b"authorization", b"bearer")
+# Matched on reversed text: a search that starts at the rare "=" is several times faster than one for the words.
+_LABEL_BACKWARDS = rb"""=[ \t"'`*\\]{0,40}+(%s)""" % b"|".join(word[::-1] for word in _LABEL_ENDINGS)
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """Every secret, in order and without overlap. A span leaves out the secret's label and quotes."""
+    raw = text.encode("ascii", "replace")  # one byte for each character, so offsets agree
+    folded = raw.translate(_FOLDED)
+    words = _unusual_words(raw)
+    labels = [len(raw) - match.start(1) for match in re.finditer(_LABEL_BACKWARDS, folded[::-1])]
+    signs = (b"PRIVATE KEY" in raw, b"@" in raw and b"://" in raw, b"bearer " in folded)
+    if not (words or labels or any(signs)):
+        return []
+
+    from whydocs.model import secret_rules as rules
+
+    has_key_block, has_login, has_bearer = signs
+    plain = raw.decode("ascii")
+    # Where findings overlap, the earlier detector names the kind.
+    found = [
+        *(rules.private_keys(plain) if has_key_block else ()),
+        *(secret for start, end in words for secret in rules.vendor_keys(plain, start, end)),
+        *(rules.url_passwords(text) if has_login else ()),
+        *rules.labelled_values(text, reversed(labels)),
+        *(rules.bearer_tokens(plain, _ends_of(b"bearer ", folded)) if has_bearer else ()),
+        *(secret for start, end in words for secret in rules.random_strings(plain, start, end)),
+    ]
+    return _without_overlap(found)
+
+
+def redact(text: str) -> str:
+    return replace_secrets(text, find_secrets(text))
+
+
+def replace_secrets(text: str, secrets: Iterable[Secret]) -> str:
+    parts, position = [], 0
+    for kind, start, end in secrets:
+        parts += [text[position:start], f"[REDACTED:{kind}]"]
+        position = end
+    return "".join([*parts, text[position:]])
+
+
+def _unusual_words(raw: bytes) -> list[tuple[int, int]]:
+    """The spans of long words that keep changing case, or that hold a long run of letters and digits."""
+    shape = raw.translate(_WORD) + b" "
+    spots = [match.start() for match in re.finditer(rb"Aa++A++a++A", raw.translate(_CASE))]
+    spots += (end - 1 for end in _ends_of(_LONG_RUN, shape))
+    words, end = [], 0
+    for spot in sorted(spots):
+        if spot >= end:
+            start, end = shape.rfind(b" ", 0, spot) + 1, shape.find(b" ", spot)
+            if end - start >= _SHORTEST_KEY:
+                words.append((start, end))
+    return words
+
+
+def _ends_of(needle: bytes, haystack: bytes) -> Iterator[int]:
+    end = 0
+    while (start := haystack.find(needle, end)) >= 0:
+        end = start + len(needle)
+        yield end
+
+
+def _without_overlap(found: list[tuple[str, int, int]]) -> list[Secret]:
+    """Overlapping findings become one, so that no part of either is left. A guess from entropy only fills gaps."""
+    merged: list[Secret] = []
+    best = 0
+    for rank, (kind, start, end) in sorted(enumerate(found), key=lambda ranked: ranked[1][1]):
+        if not merged or start >= merged[-1].end:
+            merged.append(Secret(kind, start, end))
+            best = rank
+        elif kind != "high-entropy":
+            last = merged[-1]
+            if last.kind == "high-entropy":
+                last = Secret(kind, start, end)
+            merged[-1] = Secret(kind if rank < best else last.kind, last.start, max(end, last.end))
+            best = min(best, rank)
+    return merged
