@@ -44,7 +44,7 @@ _LABELS = (
     (r"secret|credentials?|(?:secret|private|access|signing|encryption|account)[_ -]?key", "generic-secret", 8),
 )
 _VARIABLE = r"[A-Z0-9]_(?:KEY|SECRET|TOKEN|PASSWORD|CREDENTIAL)$|(?i:\w_(?:secret|password|credential))$"
-_ASSIGNMENT = r"""[ \t"'`*\\]*+(?P<sign>:=|=>|=(?!=)|:(?!:))(?:\*\*(?= ))?(?P<space>[ \t]{0,40}+)"""
+_ASSIGNMENT = r"""[ \t"'`*\\]*+(?P<sign>:=|=>|=(?!=)|:(?![:?=+-]))(?:\*\*(?= ))?(?P<space>[ \t]{0,40}+)"""
 _VALUE = (
     r"""(?P<quote>\\?["']|(?<= )`|)(?P<scheme>(?i:bearer|basic|token) ++)?"""
     r"""(?P<value>(?:(?<=")[^"\n`]{1,200}?(?=\\?")|(?<=')[^'\n`]{1,200}+(?='(?!\w)))|(?:(?!\\[nr"]|&\w+=)[^\s"'`])++)"""
