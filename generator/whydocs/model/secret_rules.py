@@ -34,6 +34,9 @@ _LOGIN = r"""://([^\s/:"`]{0,200}+):((?!\d{1,5}[/?#,])(?:(?!://)[^\s"`]){1,300}?
 _DATABASE = r"(?i)(?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|amqps?)(?:\+\w+)?$"
 _SAMPLE_HOST = r"(?:[\w-]+|127\.0\.0\.1|\[::1\]|(?:[\w.-]+\.)?example\.(?:com|org|net))(?::\d+)?"
 
+# Paths in the project, integrity hashes, C++ symbols and links to shared documents.
+_PUBLIC_RUN = r"openspec/|sha(?:256|384|512)-|_ZN|com/(?:[a-z]++/(?:u/\d/)?d|drive/folders)/"
+
 # For the end of a label: its kind, and the length of its shortest secret. The first that fits holds.
 _LABELS = (
     (r"aws_secret(?:_access_key)?|secret_?access_?key", "aws-secret-key", 20),
@@ -101,7 +104,7 @@ def random_strings(text: str, start: int, end: int) -> Findings:
         return
     for match in re.compile(r"[\w/+-]{25,}+={0,2}").finditer(text, start, end):
         run = match[0]
-        if not run.startswith(("openspec/", "sha256-", "sha384-", "sha512-")):
+        if not re.match(_PUBLIC_RUN, run):
             first, last = _plain_length(run), len(run) - _plain_length(run[::-1])
             if is_random(run[first:last]):
                 yield "high-entropy", match.start() + first, match.start() + last
@@ -122,12 +125,18 @@ def _without_punctuation(value: str) -> str:
     return value
 
 
+def _is_yaml_line(label: str, value: str, match: re.Match[str]) -> bool:
+    end = match.start("value") + len(value)
+    ends_line = match.string[end : end + 1] in "\r\n"
+    return ends_line and len(value) >= 12 and value.islower() and bool(re.search(r"(?m)^ *[a-z_]+\Z", label))
+
+
 def _kind_of_value(label: str, value: str, match: re.Match[str]) -> str | None:
     if len(value) < 3 or is_placeholder(value):
         return None
     quoted, assigned = match["quote"] not in ("", "`"), match["sign"] == "=" and not match["space"]
     # In `name=word` and `name: "word"` the word is the value. In `name: word` it goes on with the sentence.
-    literal = quoted or assigned or match["scheme"]
+    literal = quoted or assigned or match["scheme"] or _is_yaml_line(label, value, match)
     if is_reference(value, quoted=quoted) or (is_wording(value) and not literal):
         return None
     for ending, kind, shortest in _LABELS:

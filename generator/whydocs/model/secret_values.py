@@ -8,9 +8,10 @@ _PLACEHOLDER = re.compile(
     r"""
     \$\{[\w.{ ].* | \$\([a-z].* | \$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d|env:\w+) | %\w+% | %(?:\(\w+\))?s | \{\{.*
     | <[\w |/-]+>? | \{[\w.]*\}? | \[[\w -]+\] | .*\[REDACTED:.* | .*(?:\.\.\.|…|\*\*\*|<[\w -]+>|\$\{\w+\}).*
-    | (?i: (?:[a-z]+[_-]){0,3}x{3,} | [*•]+ | (?:your|example|dummy|fake|placeholder|replace)[_-][a-z_-]* | [a-z_-]+[_-]here
-      | change[_-]?me | redacted | pass | passw(?:or)?d | pwd? | secret | token | key | credentials? | value | string
-      | true | false | none | null | nil | undefined | required | optional | unset | empty | include | same-origin )
+    | (?i: (?:[a-z]+[_-]){0,3}x{3,} | [*•]+ | (?:your|example|dummy|fake|placeholder|replace)[_-][a-z_-]*
+      | [a-z_-]+[_-]here | change[_-]?me | redacted | pass | passw(?:or)?d | pwd? | secret | token | key | credentials?
+      | value | string | true | false | none | null | nil | undefined | required | optional | unset | empty
+      | include | same-origin )
     """,
     re.VERBOSE,
 )
@@ -23,9 +24,10 @@ def is_placeholder(value: str) -> bool:
 
 def is_reference(value: str, *, quoted: bool = False) -> bool:
     """Whether the value says where a secret is kept: a path, an address, a variable or a call."""
-    place = r"(?:~|\.{1,2})?/[a-z._-]{3,}+(?:/[\w.-]*+)*+|[a-z]{2,12}://.*|[A-Z]++(?:_[A-Z\d]++)++"
-    code = rf"_?{_WORD}(?:[._]++{_WORD}\d?)++|(?=.{{3}})(?:{_WORD}[._]++)*+(?=[A-Za-z]{{3}}){_WORD}[(\[](?:{_WORD}(?:[._,=()\]].*)?|[)\]].*)?"
-    return re.fullmatch(place if quoted else f"{place}|{code}", value) is not None
+    place = r"(?:~|\.{1,2})?/(?:[a-z._-]{3,}+|Users)(?:/[\w.-]*+)*+|[a-z]{2,12}://.*|[A-Z]++(?:_[A-Z\d]++)++"
+    name = rf"_?{_WORD}(?:[._]++{_WORD}\d?)++"
+    call = rf"(?:{_WORD}[._]++)*+(?=[A-Za-z]{{3}}){_WORD}[(\[](?:{_WORD}(?:[._,=()\]].*)?|[)\]].*)?"
+    return re.fullmatch(place if quoted else f"{place}|{name}|{call}", value) is not None
 
 
 def is_wording(value: str) -> bool:

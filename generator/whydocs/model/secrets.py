@@ -31,6 +31,7 @@ _FOLDED = bytes.maketrans(_LARGE[:26] + b":", _SMALL + b"=")
 
 _LONG_RUN = b"a" * 16
 _SHORTEST_KEY = 20
+_BROKEN_UP_KEYS = (b"AIza", b"glpat-")  # short, and with so many hyphens that they can pass for words
 _LABEL_ENDINGS = (b"key", b"token", b"secret", b"password", b"passwd", b"pwd", b"passphrase", b"credential")
 _LABEL_ENDINGS += (b"credentials", b"authorization", b"bearer")
 # Matched on reversed text: a search that starts at the rare "=" is several times faster than one for the words.
@@ -58,9 +59,15 @@ def find_secrets(text: str) -> list[Secret]:
         *(rules.url_passwords(text) if has_login else ()),
         *rules.labelled_values(text, reversed(labels)),
         *(rules.bearer_tokens(plain, _ends_of(b"bearer ", folded)) if has_bearer else ()),
-        *(secret for start, end in words for secret in rules.random_strings(plain, start, end)),
     ]
-    return _without_overlap(found)
+    named = _without_overlap(found)
+    # A guess from entropy only fills the gaps between secrets that have a name.
+    rest = bytearray(raw)
+    for _, start, end in named:
+        rest[start:end] = b"]" * (end - start)
+    plain = rest.decode("ascii")
+    guessed = [Secret(*secret) for start, end in words for secret in rules.random_strings(plain, start, end)]
+    return sorted([*named, *guessed], key=lambda secret: secret.start)
 
 
 def redact(text: str) -> str:
@@ -80,6 +87,7 @@ def _unusual_words(raw: bytes) -> list[tuple[int, int]]:
     shape = raw.translate(_WORD) + b" "
     spots = [match.start() for match in re.finditer(rb"Aa++A++a++A", raw.translate(_CASE))]
     spots += (end - 1 for end in _ends_of(_LONG_RUN, shape))
+    spots += (end - 1 for prefix in _BROKEN_UP_KEYS for end in _ends_of(prefix, raw))
     words, end = [], 0
     for spot in sorted(spots):
         if spot >= end:
@@ -97,17 +105,15 @@ def _ends_of(needle: bytes, haystack: bytes) -> Iterator[int]:
 
 
 def _without_overlap(found: list[tuple[str, int, int]]) -> list[Secret]:
-    """Overlapping findings become one, so that no part of either is left. A guess from entropy only fills gaps."""
+    """Overlapping findings become one, so that no part of either is left."""
     merged: list[Secret] = []
     best = 0
     for rank, (kind, start, end) in sorted(enumerate(found), key=lambda ranked: ranked[1][1]):
         if not merged or start >= merged[-1].end:
             merged.append(Secret(kind, start, end))
             best = rank
-        elif kind != "high-entropy":
+        else:
             last = merged[-1]
-            if last.kind == "high-entropy":
-                last = Secret(kind, start, end)
             merged[-1] = Secret(kind if rank < best else last.kind, last.start, max(end, last.end))
             best = min(best, rank)
     return merged

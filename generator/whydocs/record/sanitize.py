@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whydocs.model.secrets import find_secrets, replace_secrets
 
+_MOST_PASSES = 5
 _HOME = r"(?<![\w.~/\\}>)\]-])(?:(?:[A-Z]:)?/(?:home|Users)/\w[\w.-]*+(?=/)|[A-Z]:\\{1,2}Users\\{1,2}\w[\w.-]*+(?=\\))"
 _FILE_ADDRESS_HOME = r"(?<=file://)/(?:home|Users)/\w[\w.-]*+(?=/)"
 _HOST_ENDINGS = (".internal", ".local", ".corp", ".lan", ".private", ".company")
@@ -23,6 +24,17 @@ class Sanitized(NamedTuple):
 
 
 def sanitize(text: str) -> Sanitized:
+    counts: Counter[str] = Counter()
+    # A marker can give what stood next to it the shape of a secret, which a second run would then change.
+    for _ in range(_MOST_PASSES):
+        text, replaced = _one_pass(text)
+        if not replaced:
+            break
+        counts.update(replaced)
+    return Sanitized(text, dict(counts))
+
+
+def _one_pass(text: str) -> Sanitized:
     secrets = find_secrets(text)
     counts = Counter(secret.kind for secret in secrets)
     text = replace_secrets(text, secrets)
@@ -38,3 +50,7 @@ def sanitize(text: str) -> Sanitized:
     if any(ending in text for ending in _HOST_ENDINGS):
         text = re.sub(_DOTTED_NAME, hide_host, text)
     return Sanitized(text, dict(+counts))
+
+
+def describe(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {kind}" for kind, count in sorted(counts.items()))

@@ -1,0 +1,114 @@
+import random
+import string
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from whydocs.model.secrets import find_secrets, redact
+from whydocs.record.sanitize import sanitize
+
+ALNUM = string.ascii_letters + string.digits
+
+
+def noise(length, alphabet=ALNUM):
+    return "".join(random.Random(length).choices(alphabet, k=length))
+
+
+def pem(edge):
+    return f"-----{edge} RSA " + "PRIVATE KEY-----"
+
+
+KEY_BODY = [noise(64), noise(65)[:64], "Qw=="]
+SECRETS = [
+    ("aws-access-key", "id {} was used", "AKIA" + noise(16, string.ascii_uppercase)),
+    ("aws-secret-key", "aws_secret_access_key = {}", noise(40)),
+    ("github-token", "it's {}, isn't it", "ghp_" + noise(36)),
+    ("github-token", "https://git.io/a/{}", "ghs_" + "a" * 36),
+    ("github-token", "GITHUB_TOKEN={}", f"github_pat_{noise(22)}_{noise(59)}"),
+    ("anthropic-key", "clé «{}»", "sk-ant-api03-" + noise(40)),
+    ("openai-key", "密钥{}。", "sk-" + noise(24)),
+    ("openai-key", "`{}`", f"sk-proj-{noise(20)}_{noise(30)}"),
+    ("slack-token", "_{}", f"xoxb-{noise(12, string.digits)}-{noise(24)}"),
+    ("slack-token", "https://hooks.slack.com/services/{}", f"T0{'A' * 7}/B0{'C' * 7}/{noise(24)}"),
+    ("stripe-key", "({})", "sk_live_" + noise(24)),
+    ("google-key", "{}.", "AIza" + "sufafu7Q1s-qfw-J4ADMRupXoetv_KWjD59"),
+    ("jwt", "Authorization: Bearer {}", f"eyJ{noise(17)}.eyJ{noise(30)}.{noise(43)}"),
+    ("private-key", "Before\n{}\nAfter", "\n".join([pem("BEGIN"), *KEY_BODY, pem("END")])),
+    ("private-key", "{}\r\nAfter", "\r\n  ".join([pem("BEGIN"), "Proc-Type: 4,ENCRYPTED", *KEY_BODY, pem("END")])),
+    ("private-key", '{{"private_key": "{}\\n"}}', "\\n".join([pem("BEGIN"), *KEY_BODY, pem("END")])),
+    ("private-key", "{}\n\n## Phase: Next\n" + pem("END"), "\n".join([pem("BEGIN"), noise(64)])),
+    ("connection-string", "postgresql://app:{}@db:5432/main", "hunter2"),
+    ("connection-string", "redis://:{}@cache/0", "p@ssw0rd"),
+    ("connection-string", "amqps://app:{}@queue", "ab/c+d9"),
+    ("connection-string", "mysql://admin:{}@db.shop.io", "admin"),
+    ("password", "https://me:{}@example.com/a and me@example.com", "hunter2"),
+    ("api-key", '{{"apiKey": "{}"}}', noise(32, "0123456789abcdef")),
+    ("api-key", "https://example.com/?api_key={}&page=2", noise(20)),
+    ("api-key", "api_key={}", noise(22, string.ascii_lowercase)),
+    ("bearer-token", "Authorization: Bearer {}", "abcd" * 8),
+    ("bearer-token", "curl -H 'authorization: Basic {}' -v", "dXNlcjpodW50ZXIy"),
+    ("bearer-token", "sent Bearer {}.", noise(32, "0123456789abcdef")),
+    ("password", "**Password**: {}, then retry", "hunter2hunter2"),
+    ("password", "password={}", "correcthorse"),
+    ("password", "db:\n  password: {}\n", "correcthorsebattery"),
+    ("password", "password = '{}'", "correct horse battery"),
+    ("password", "PASSWORD={}", "Müller-größe9"),
+    ("generic-secret", "client_secret: {}", noise(12)),
+    ("env-var-value", "export DEPLOY_KEY={} && make", "abc123"),
+    ("env-var-value", "deploy_key={}", noise(16)),
+    ("high-entropy", "'one\n## Phase: X\n{} two'", noise(44)),
+    ("high-entropy", "https://example.com/files/{}/download", noise(44)),
+]
+
+PROSE = [
+    "Edit settings.local.json, .env.local or CLAUDE.local.md when namespace_key == 'main'.",
+    "Use threading.local() or self.private; containers reach host.docker.internal.",
+    "Send `Authorization: Bearer <token>` or Authorization: Bearer $API_TOKEN, with bearer authentication.",
+    "API_KEY=${API_KEY} SIGNING_KEY: ${SIGNING_KEY:-dev-only-1} GH_TOKEN=$(gh auth token) DB_PASSWORD=...",
+    "GH_TOKEN: ${{ secrets.GITHUB_TOKEN }} and API_KEY=your-api-key and GH_TOKEN=ghp_" + "x" * 36,
+    "postgres://postgres:postgres@localhost:5432/app and mysql://user:password@host/db and redis://cache:6379/0",
+    "https://example.com:8443/@scope/name and http://localhost:${PORT}/@vite and ssh://git@example.com:22/a",
+    "Password: required. The secret: everything is cached. Stale token: `IndexLeaseConflictError`.",
+    "password = os.environ['DB_PASSWORD']; api_key = settings.provider_api_key; password=db_password",
+    "secret: /run/secrets/database and sort_key=name and cache_key=user_profile_v2 and MAX_TOKEN=4096",
+    "credentials: 'include' and password: Optional[str] and secret = get_secret()",
+    f"A key file starts with {pem('BEGIN')} and ends with {pem('END')}.",
+    "Commit 4e1243bd22c66e76c2ba9eddc1f91394e57f9f83, run 550e8400-e29b-41d4-a716-446655440000.",
+    "See src/components/QuickBrownFoxJumpsOverLazyDog2/index-v3.tsx and task-management-with-risk-assessment.",
+    f"Branch claude/fix-the-flaky-job-01{noise(22)}, image data:image/png;base64,{noise(80)}",
+    f"Notes are in https://docs.google.com/document/d/{noise(44)}/edit and PWD='/Users/ada'",
+    "https://example.com/home/start/ and src/home/page/ and /home/<name>/ stay.",
+]
+
+
+@pytest.mark.parametrize(("kind", "holder", "secret"), SECRETS, ids=[case[0] for case in SECRETS])
+def test_only_the_secret_is_replaced(kind, holder, secret):
+    clean = holder.format(f"[REDACTED:{kind}]")
+    assert sanitize(holder.format(secret)) == (clean, {kind: 1})
+    assert find_secrets(clean) == []
+
+
+@pytest.mark.parametrize("text", PROSE, ids=range(len(PROSE)))
+def test_prose_is_left_alone(text):
+    assert sanitize(text) == (text, {})
+
+
+def test_home_folders_and_internal_hosts_are_normalised():
+    text = r"/home/zoë/a, `/Users/j.doe/b`, C:\Users\jd\c on db-1.eu.internal. Or nas.local:445."
+    clean = r"~/a, `~/b`, ~\c on [HOST]. Or [HOST]:445."
+    assert sanitize(text) == (clean, {"home-path": 3, "internal-host": 2})
+    assert redact(text) == text
+
+
+PIECES = [piece for _, holder, secret in SECRETS for piece in (secret, *holder.split("{}"))]
+PIECES += [*" \n'\"`=:/-.@", "/home/a", "a.local", "token"]
+
+
+@settings(max_examples=500, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
+def test_findings_never_overlap_and_a_second_run_changes_nothing(text):
+    edges = [edge for secret in find_secrets(text) for edge in (secret.start, secret.end)]
+    assert edges == sorted(edges)
+    once = sanitize(text).text
+    assert sanitize(once) == (once, {})
