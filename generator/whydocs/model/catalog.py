@@ -16,7 +16,7 @@ class Phase(NamedTuple):
     slug: str
     source: Source
     path: str
-    date: str | None  # the phase's own, else the nearest that its change offers
+    date: str | None
     record: PhaseRecord
 
     @property
@@ -86,6 +86,7 @@ class Catalog:
     capabilities: Mapping[str, Capability]
     diagnostics: tuple[Diagnostic, ...]
     merge_logs: Mapping[str, Document]  # by path, newest first
+    specs: Mapping[str, Document]  # by path
 
     def is_echo(self, decision: CatalogDecision) -> bool:
         """Whether lists leave this design decision out because its twin in the log stands for it."""

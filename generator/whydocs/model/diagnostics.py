@@ -19,7 +19,7 @@ SEVERITIES: dict[str, Severity] = {
     "outside-link": "warning",
     "broken-front-matter": "warning",
     "misplaced-tag": "note",
-    "misspelt-tag": "note",
+    "misspelt-tag": "warning",
     "stranded-decision": "note",
     "undated-phase": "note",
     "misnumbered-decision": "note",

@@ -1,0 +1,57 @@
+"""How changes, phases, decisions and capabilities are named."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+_DATE_PREFIXES = re.compile(r"(?:\d{4}-\d\d-\d\d-(?=.))*")
+_TARGET = re.compile(r"(?:([^/]+)/)?\s*[Dd]([0-9]{1,9})")
+_CAPABILITY_PART = re.compile(r"(?=.{2,52}$)[a-z0-9]+(?:-[a-z0-9]+)*")
+
+
+class Reference(NamedTuple):
+    change: str
+    phase: str | None
+    number: int
+
+
+def format_reference(change: str, phase: str, number: int) -> str:
+    return f"{change}#{phase}/D{number}"
+
+
+def parse_reference(text: str) -> Reference | None:
+    change, _, target = unicodedata.normalize("NFC", text).rpartition("#")
+    match = _TARGET.fullmatch(target.strip())
+    if not match or not change.strip():
+        return None
+    return Reference(change.strip(), phase_slug(match[1]) if match[1] else None, int(match[2]))
+
+
+def change_name(folder_name: str) -> str:
+    # macOS may hand out accents as two characters.
+    return _DATE_PREFIXES.sub("", unicodedata.normalize("NFC", folder_name), count=1)
+
+
+def phase_slug(name: str) -> str:
+    return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFC", name).lower()).strip("-") or "phase"
+
+
+def is_capability_name(name: str) -> bool:
+    return all(_CAPABILITY_PART.fullmatch(part) for part in name.split("/"))
+
+
+class UniqueNames:
+    """Hands out each name once. A repeat gets a number, and what was handed out before never changes."""
+
+    def __init__(self, joiner: str) -> None:
+        self._joiner = joiner
+        self._uses: dict[str, int] = {}
+
+    def claim(self, name: str) -> str:
+        # Names become folders, and many file systems ignore letter case.
+        key, claimed = name.casefold(), name
+        while claimed.casefold() in self._uses:
+            self._uses[key] += 1
+            claimed = f"{name}{self._joiner}{self._uses[key]}"
+        self._uses[claimed.casefold()] = 1
+        return claimed

@@ -1,0 +1,130 @@
+"""Finds a project's changes, specs, episodes and merge logs. It opens no file."""
+
+import os
+import re
+from pathlib import Path
+
+from whydocs.model.config import Project
+from whydocs.model.diagnostics import diagnose
+from whydocs.model.errors import UsageError
+from whydocs.model.layout import ChangeFolder, FileKind, Layout
+from whydocs.model.references import UniqueNames, change_name
+
+_CHANGE_FILES: dict[str, FileKind] = {
+    "session-log.md": "session-log",
+    "design.md": "design",
+    "proposal.md": "proposal",
+    ".openspec.yaml": "metadata",
+}
+_EXISTING_EPISODES = ".ai/repo/sessions"
+_MERGE_LOG = re.compile(r".*\d{4}-\d\d-\d\d.*\.md", re.I)
+
+
+def discover(project: Project) -> Layout:
+    config = project.config
+    walker = _Walker(project)
+    layout = walker.layout
+    top = walker.relative(config.archive_root)
+    if not (project.root / top).is_dir():
+        raise UsageError(f"{project.root / top}: the archive root is not a folder")
+    specs = walker.relative(config.capabilities_root)
+    if config.capabilities_root != "openspec/specs" and not (project.root / specs).is_dir():
+        raise UsageError(f"{project.root / specs}: the capabilities root is not a folder")
+    walker.walk_for_changes(top, None)
+    layout.changes.sort(key=lambda change: (not change.archived, change.name, change.path))
+    ids = UniqueNames("--")
+    for change in [*layout.changes, *walker.strays]:
+        change.id = ids.claim(change_name(change.name))
+    layout.changes += walker.strays
+    walker.walk_for_specs(specs, "")
+    for folder in dict.fromkeys((walker.relative(config.session.directory), _EXISTING_EPISODES)):
+        names = [name for name in walker.names_in(folder)[1] if name.lower().endswith(".md") and name[0] != "."]
+        layout.episodes += [f"{folder}/{name}" for name in names if name.lower() not in ("readme.md", "session-log.md")]
+    folder = walker.relative(config.merge_logs)
+    layout.merge_logs = [
+        f"{folder}/{name}" for name in reversed(walker.names_in(folder)[1]) if _MERGE_LOG.fullmatch(name)
+    ]
+    return layout
+
+
+class _Walker:
+    def __init__(self, project: Project) -> None:
+        self.root = project.root
+        self.layout = Layout()
+        self.strays: list[ChangeFolder] = []  # folders that hold a log but are not changes
+        # A folder that the user named outright may lie outside the project. One reached by a link may not.
+        named = (project.config.archive_root, project.config.capabilities_root)
+        self._inside = [self.root, *(Path(os.path.abspath(self.root / folder)) for folder in named)]
+
+    def relative(self, folder: str) -> str:
+        return Path(os.path.relpath(self.root / folder, self.root)).as_posix()
+
+    def names_in(self, folder: str, *, checked: bool = False) -> tuple[list[str], list[str]]:
+        """The names of a folder's sub-folders and files, sorted."""
+        folders: list[str] = []
+        files: list[str] = []
+        if not checked and not self._stays_inside(folder):
+            return folders, files
+        try:
+            with os.scandir(f"{self.root}/{folder}") as entries:
+                for entry in entries:
+                    if entry.is_symlink() and not self._may_follow(f"{folder}/{entry.name}"):
+                        continue
+                    if not entry.is_dir():
+                        files.append(entry.name)
+                    elif entry.name[0] != ".":
+                        folders.append(entry.name)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as error:
+            self.layout.diagnostics.append(
+                diagnose("unreadable-file", 1, f"cannot be read: {error.strerror}", path=folder)
+            )
+        return sorted(folders), sorted(files)
+
+    def _stays_inside(self, path: str) -> bool:
+        target = Path(os.path.realpath(self.root / path))
+        if (
+            any(target.is_relative_to(folder) for folder in self._inside)
+            and ".git" not in target.parts[len(self.root.parts) :]
+        ):
+            return True
+        finding = diagnose("outside-link", 1, "leads outside the project, so it is not read", path=path)
+        if finding not in self.layout.diagnostics and os.path.lexists(self.root / path):
+            self.layout.diagnostics.append(finding)
+        return False
+
+    def _may_follow(self, link: str) -> bool:
+        target = Path(os.path.realpath(self.root / link))
+        if not target.is_dir():
+            return not link.lower().endswith((".md", ".yaml")) or self._stays_inside(link)
+        # A link to a folder above itself would be walked for ever.
+        above = (Path(os.path.realpath(folder)) for folder in (self.root / link).parents)
+        return self._stays_inside(link) and not any(folder.is_relative_to(target) for folder in above)
+
+    def walk_for_changes(self, folder: str, within: ChangeFolder | None, *, checked: bool = False) -> None:
+        folders, files = self.names_in(folder, checked=checked)
+        parts = folder.split("/")
+        found = {_CHANGE_FILES[name.lower()]: f"{folder}/{name}" for name in files if name.lower() in _CHANGE_FILES}
+        parent = parts[-2] if len(parts) > 1 else ""
+        if (
+            within is None
+            and parent in ("changes", "archive")
+            and parts[-1] != "archive"
+            and "specs" not in parts[-4:-2]
+        ):
+            within = ChangeFolder(folder, parent == "archive", files=found)
+            self.layout.changes.append(within)
+        elif "session-log" in found and parts[-1] != "templates":
+            self.strays.append(ChangeFolder(folder, "archive" in parts, files={"session-log": found["session-log"]}))
+        if within and "spec.md" in files and folder.startswith(f"{within.path}/specs/"):
+            within.delta_specs[folder[len(within.path) + len("/specs/") :]] = f"{folder}/spec.md"
+        for name in folders:
+            self.walk_for_changes(f"{folder}/{name}", within, checked=True)
+
+    def walk_for_specs(self, folder: str, capability: str) -> None:
+        folders, files = self.names_in(folder, checked=bool(capability))
+        if capability:
+            self.layout.specs[capability] = f"{folder}/spec.md" if "spec.md" in files else None
+        for name in folders:
+            self.walk_for_specs(f"{folder}/{name}", f"{capability}/{name}" if capability else name)

@@ -1,0 +1,66 @@
+"""Turns one file's bytes into a document, with its secrets taken out first."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from whydocs.files import decode
+from whydocs.model.diagnostics import Diagnostic, diagnose
+from whydocs.model.document import Document
+from whydocs.model.errors import FileError
+from whydocs.model.layout import FileKind, SourceFile
+from whydocs.model.secrets import find_secrets
+from whydocs.read.design import read_design
+from whydocs.read.episode import read_episode
+from whydocs.read.metadata import read_change_metadata
+from whydocs.read.prose import read_merge_log, read_opening
+from whydocs.read.session_log import read_session_log
+from whydocs.read.tags import mentions_tag
+
+# "tags" reads what can carry a tag or a warning, "decisions" every decision, and "full" all that the site shows.
+Depth = Literal["tags", "decisions", "full"]
+
+_READERS: dict[FileKind, Callable[[str, str], Document]] = {
+    "session-log": read_session_log,
+    "design": read_design,
+    "episode": read_episode,
+    "metadata": read_change_metadata,
+    "merge-log": read_merge_log,
+    "proposal": read_opening,
+    "spec": read_opening,
+}
+
+
+def read_document(file: SourceFile, content: bytes, depth: Depth) -> Document:
+    try:
+        text, findings = _without_secrets(decode(content, file.path))
+    except FileError as error:
+        return unreadable(error)
+    document = _READERS[file.kind](text, file.change) if findings or _needs_parsing(file, text, depth) else Document()
+    document.diagnostics += findings
+    return document
+
+
+def unreadable(error: FileError) -> Document:
+    return Document(diagnostics=[diagnose("unreadable-file", error.line or 1, error.cause)])
+
+
+def _needs_parsing(file: SourceFile, text: str, depth: Depth) -> bool:
+    if depth == "full" or file.kind in ("session-log", "episode", "metadata"):
+        return True
+    if file.kind == "design" and (depth == "decisions" or mentions_tag(text)):
+        return True
+    return file.kind in ("design", "merge-log") and "<<<<<<<" in text
+
+
+def _without_secrets(text: str) -> tuple[str, list[Diagnostic]]:
+    """Every line keeps its number, also where a secret spans several."""
+    parts, findings = [], []
+    position, line = 0, 1
+    for secret in find_secrets(text):
+        line += text.count("\n", position, secret.start)
+        message = f"this looks like a secret ({secret.kind}); it is not published. Revoke it and run 'whydocs sanitize'"
+        findings.append(diagnose("secret", line, message))
+        breaks = text.count("\n", secret.start, secret.end)
+        parts += [text[position : secret.start], f"[REDACTED:{secret.kind}]", "\n" * breaks]
+        position, line = secret.end, line + breaks
+    return ("".join(parts) + text[position:], findings) if findings else (text, findings)

@@ -1,0 +1,33 @@
+"""Reads YAML with every value as text, so that a hash or a time is never retyped."""
+
+from whydocs.model.diagnostics import diagnose
+from whydocs.model.document import Document
+from whydocs.model.errors import FileError
+
+Facts = dict[str, str | list[str]]
+
+
+def read_yaml(text: str, first_line: int = 1) -> Facts:
+    import yaml
+
+    try:
+        loaded = yaml.load(text, Loader=yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", None) or getattr(error, "reason", "nested too deeply")
+        raise FileError("", f"not valid YAML: {problem}", first_line + (mark.line if mark else 0)) from error
+    if not isinstance(loaded, dict | None):
+        raise FileError("", "not a YAML mapping of keys to values", first_line)
+    facts: Facts = {}
+    for key, value in (loaded or {}).items():
+        if isinstance(value, str | list):
+            facts[key] = value if isinstance(value, str) else [item for item in value if isinstance(item, str)]
+    return facts
+
+
+def read_change_metadata(text: str, _change_id: str) -> Document:
+    """A change's `.openspec.yaml`."""
+    try:
+        return Document(facts=read_yaml(text))
+    except FileError as error:
+        return Document(diagnostics=[diagnose("broken-front-matter", error.line or 1, error.cause)])
