@@ -1,0 +1,29 @@
+"""What `register` and `transcripts` keep from the shell scripts that they replace."""
+
+from collections.abc import Iterable
+
+import click
+
+COUNT = click.IntRange(0, 2**62)
+
+
+class ScriptCommand(click.Command):
+    """Wrong usage exits with 1, and only an unknown flag with 2."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, ["--help"] if args == ["-h"] else args)
+        except click.NoSuchOption:
+            raise
+        except click.UsageError as error:
+            error.exit_code = 1  # type: ignore[misc]
+            raise
+
+
+class ScriptGroup(click.Group):
+    command_class = ScriptCommand
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(line)

@@ -1,0 +1,110 @@
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from whydocs.cli._scripts import COUNT, ScriptGroup, print_lines
+from whydocs.model.errors import WhydocsError
+from whydocs.recall import layouts, register
+from whydocs.recall.database import DatabaseError, SchemaError, open_database
+from whydocs.recall.projects import project_name
+from whydocs.recall.text import printable
+
+_SCHEMA_FAILURE, _WRITE_FAILURE = 3, 4
+_project_option = click.option("--project", help="Default: the name of the git root.")
+
+
+def _filled(context: click.Context, option: click.Parameter, value: str) -> str:
+    if not printable(value).strip():
+        raise click.BadParameter("it is empty")
+    return printable(value).strip()
+
+
+def _iso_time(context: click.Context, option: click.Parameter, value: str | None) -> str:
+    if not value:
+        return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    try:
+        datetime.fromisoformat(value)
+    except ValueError as error:
+        raise click.BadParameter("write it like 2026-01-31T09:30:00Z") from error
+    return value
+
+
+@click.group(cls=ScriptGroup)
+def command() -> None:
+    """Keep the decisions made while planning in a private database.
+
+    The database is $DB_PATH, or ~/.claude/decision-log/decisions.db.
+    """
+
+
+@command.command()
+@click.option("--slug", required=True, callback=_filled, help="The plan; to publish it, use its change's id.")
+@click.option("--id", "decision_id", required=True, callback=_filled, help="Its name within the plan, such as D1.")
+@click.option("--title", required=True, callback=_filled, help="What had to be decided.")
+@click.option("--chosen", required=True, callback=_filled, help="The option that was taken.")
+@click.option("--rationale", default="", help="Why.")
+@click.option("--alternatives", default="", help="What was rejected.")
+@click.option("--status", type=click.Choice(register.STATUSES), default="accepted", show_default=True)
+@click.option("--blocking", is_flag=True, help="Work could not go on without it.")
+@click.option("--supersede", default="", metavar="ID", help="An earlier decision of this plan that it replaces.")
+@_project_option
+@click.option("--session", default="", help="The conversation that settled it.")
+@click.option("--timestamp", callback=_iso_time, help="ISO 8601. Default: now.")
+@click.pass_obj
+def record(start: Path, /, project: str | None, blocking: bool, supersede: str, **given: str) -> None:
+    """Record a decision, or overwrite the one with the same plan and id."""
+    from whydocs.record.sanitize import describe, sanitize
+
+    given = {name: printable(text) for name, text in given.items()}
+    for name in ("title", "chosen", "rationale", "alternatives"):
+        given[name], replaced = sanitize(given[name])
+        if replaced:
+            click.echo(layouts.status_line(f"sanitized --{name}: {describe(replaced)}"), err=True)
+    entry = register.RegisterEntry(
+        project=project_name(start, project or None), blocking=blocking, session_id=given.pop("session"), **given
+    )
+    try:
+        with open_database(create=True) as database:
+            register.record(database, entry, printable(supersede).strip() or None)
+    except DatabaseError as error:
+        raise WhydocsError(str(error), _SCHEMA_FAILURE if isinstance(error, SchemaError) else _WRITE_FAILURE) from error
+    click.echo(layouts.status_line(f"recorded {entry.project}/{entry.slug}/{entry.decision_id} ({entry.status})"))
+
+
+@command.command("list")
+@_project_option
+@click.option("--slug", help="Only this plan.")
+@click.option("--status", type=click.Choice(register.STATUSES))
+@click.pass_obj
+def list_entries(start: Path, project: str | None, slug: str | None, status: str | None) -> None:
+    """List the project's decisions."""
+    with open_database() as database:
+        found = register.entries(database, project_name(start, project), slug or None, status)
+    print_lines(layouts.entry_list(found))
+
+
+@command.command()
+@click.argument("slug")
+@_project_option
+@click.pass_obj
+def show(start: Path, slug: str, project: str | None) -> None:
+    """Print a plan's decisions in full."""
+    name = project_name(start, project)
+    with open_database() as database:
+        found = register.entries(database, name, slug)
+        if not found:
+            click.echo(layouts.status_line(register.describe_absence(database, name, slug)), err=True)
+    print_lines(layouts.entry_details(found))
+
+
+@command.command()
+@click.argument("terms", nargs=-1, required=True)
+@_project_option
+@click.option("--limit", type=COUNT, default=20, show_default=True)
+@click.pass_obj
+def search(start: Path, terms: tuple[str, ...], project: str | None, limit: int) -> None:
+    """Find the decisions that hold any of TERMS, best first."""
+    with open_database() as database:
+        found = register.search(database, project_name(start, project), " ".join(terms), limit)
+    print_lines(layouts.entry_hits(found))

@@ -1,0 +1,137 @@
+from pathlib import Path
+
+import click
+
+from whydocs.cli._scripts import COUNT, ScriptGroup, print_lines
+from whydocs.model.errors import WhydocsError
+from whydocs.recall import layouts, messages
+from whydocs.recall.database import database_path, open_database
+from whydocs.recall.projects import project_folder, project_spellings
+from whydocs.recall.stats import statistics
+
+# Search terms, and Claude Code's project names, may begin with a hyphen.
+_ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+_reindex_option = click.option("--reindex", is_flag=True, help="Drop what was stored from each file, and read it anew.")
+
+
+@click.group(cls=ScriptGroup)
+def command() -> None:
+    """Index and search Claude Code and Codex conversations.
+
+    The database is $DB_PATH, or ~/.claude/decision-log/decisions.db.
+    """
+
+
+@command.command()
+@click.option("--hook", is_flag=True, help="Also have Claude Code sweep whenever it starts in this project.")
+@click.pass_obj
+def init(start: Path, hook: bool) -> None:
+    """Create the database, or add the tables that an older one lacks."""
+    with open_database(create=True):
+        _report(f"Database initialized at {database_path()}")
+    if hook:
+        from whydocs.recall.hook import START_HOOK
+        from whydocs.record.claude_hooks import SETTINGS, register_hook
+
+        root = project_folder(start)
+        added = register_hook(root, *START_HOOK)
+        _report(f"Start-up hook {'registered' if added else 'already'} in {root / SETTINGS}")
+
+
+@command.command(context_settings=_ANY_TEXT)
+@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("project", required=False)
+@_reindex_option
+def ingest(file: Path, project: str | None, reindex: bool) -> int:
+    """Store the new messages of one transcript."""
+    from whydocs.recall.ingest import ingest, session_size
+
+    with open_database(create=True) as database:
+        result = ingest(database, file, project, reindex=reindex)
+        for remark in result.remarks():
+            _warn(remark)
+        if result.has_news:
+            session = result.cursor.session_id
+            _warn(f"Ingested from {session} ({result.cursor.project}), total: {session_size(database, session)}")
+    return int(result.over_limit)
+
+
+@command.command("ingest-all")
+@_reindex_option
+def ingest_all(reindex: bool) -> int:
+    """Store the new messages of every transcript on this machine."""
+    from whydocs.recall.sweep import sweep
+
+    with open_database(create=True) as database:
+        return 0 if sweep(database, _report, _warn, reindex=reindex) else 1
+
+
+@command.command()
+def hook() -> None:
+    """Run ingest-all in the background, for a SessionStart hook.
+
+    It returns at once and prints nothing. The sweep reports to ingest.log, beside the database.
+    """
+    from whydocs.recall.hook import start_sweep
+
+    try:
+        start_sweep()
+    except (WhydocsError, OSError) as error:  # the agent must start all the same
+        _warn(str(error))
+
+
+@command.command(context_settings=_ANY_TEXT)
+@click.argument("terms")
+@click.argument("limit", type=COUNT, default=10)
+@click.argument("project", default="")
+@click.argument("ignored", required=False, expose_value=False, metavar="")
+@click.pass_obj
+def query(start: Path, terms: str, limit: int, project: str) -> None:
+    """Find the messages that hold all of TERMS, in all projects or in PROJECT.
+
+    It prints the best LIMIT (10) as id|role|text|project|time. AND, OR and NOT in capitals are operators.
+    """
+    with open_database() as database:
+        found = messages.query(
+            database, terms, limit, project_spellings(start, project or None), only_local=bool(project)
+        )
+    print_lines(layouts.message_hits(found))
+
+
+@command.command()
+@click.argument("message_id", type=COUNT, metavar="ID")
+@click.argument("window", type=COUNT, default=3)
+def lookup(message_id: int, window: int) -> None:
+    """Print a message in full, with WINDOW (3) messages before and after it."""
+    with open_database() as database:
+        found = messages.around(database, message_id, window)
+    print_lines(layouts.message_details(found))
+
+
+@command.command(context_settings=_ANY_TEXT)
+@click.argument("task")
+@click.argument("max_chars", type=COUNT, default=2000)
+@click.option("--project", help="The project whose messages count double. Default: this one.")
+@click.pass_obj
+def briefing(start: Path, task: str, max_chars: int, project: str | None) -> None:
+    """Print earlier conversation about TASK, in about MAX_CHARS (2000) characters."""
+    if database_path().exists():
+        with open_database() as database:
+            found = messages.related(database, task, 8, project_spellings(start, project))
+        print_lines(layouts.briefing(found, max_chars))
+
+
+@command.command()
+def stats() -> None:
+    """Count messages, sessions and projects."""
+    with open_database() as database:
+        tables = statistics(database)
+    click.echo("\n\n".join("\n".join(layouts.columns(table)) for table in tables if len(table) > 1))
+
+
+def _report(text: str) -> None:
+    click.echo(layouts.status_line(text))
+
+
+def _warn(text: str) -> None:
+    click.echo(layouts.status_line(text), err=True)
