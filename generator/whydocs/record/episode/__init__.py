@@ -1,0 +1,1 @@
+"""Episodes: the notes of one stretch of work, and the record that is committed at its end."""

@@ -1,0 +1,1 @@
+"""Branch handshakes: one private, rolling snapshot for each project and branch."""
