@@ -32,8 +32,7 @@ _FOLDED = bytes.maketrans(_LARGE[:26] + b":", _SMALL + b"=")
 _LONG_RUN = b"a" * 16
 _SHORTEST_KEY = 20
 _BROKEN_UP_KEYS = (b"AIza", b"glpat-")  # short, and with so many hyphens that they can pass for words
-_LABEL_ENDINGS = (b"key", b"token", b"secret", b"password", b"passwd", b"pwd", b"passphrase", b"credential")
-_LABEL_ENDINGS += (b"credentials", b"authorization", b"bearer")
+_LABEL_ENDINGS = b"key token secret password passwd pwd passphrase credential credentials authorization bearer".split()
 # Matched on reversed text: a search that starts at the rare "=" is several times faster than one for the words.
 _LABEL_BACKWARDS = rb"""=[ \t"'`*\\]{0,40}+(%s)""" % b"|".join(word[::-1] for word in _LABEL_ENDINGS)
 

@@ -38,7 +38,7 @@ def read_decision(paragraph: str, rest: str, line: int, diagnostics: list[Diagno
     title = unwrap(title)
     if bold_end and title[-1:] in ":." and not title.endswith("..") and not _has_separator(masked, title_end, taken):
         title = title[:-1]
-    if not title and taken and rationale:  # the tags came first
+    if not title and not bold_end and taken and rationale:  # the tags came first
         decision = read_decision(rationale, rest, line, diagnostics)
     else:
         decision = Decision(unescape(title), unescape((unwrap(rationale) + rest).lstrip("\n")), line=line)
@@ -76,6 +76,8 @@ def _bold_end(masked: str) -> int:
     delimiters = _DELIMITERS.get(masked[:2])
     if delimiters is None:
         return 0
+    if masked.startswith("**** "):  # an empty title
+        return 4
     chosen = fallback = inner = 0
     for run in delimiters.finditer(masked, 3):
         start, end = run.span()

@@ -20,6 +20,12 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
+def remove_drafts(folder: Path) -> None:
+    """Clears what killed writers left. Only for a locked folder in which no one writes without the lock."""
+    for draft in folder.glob(".whydocs-*.tmp"):
+        draft.unlink(missing_ok=True)
+
+
 if sys.platform == "win32":
 
     @contextmanager
