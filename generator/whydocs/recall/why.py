@@ -1,14 +1,17 @@
 """Finds the decisions behind a file or folder."""
 
+import os
 import posixpath
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from whydocs.model.catalog import Catalog, CatalogDecision, Change, Phase
+from whydocs.model.errors import UsageError
 from whydocs.read.inline import code_spans, mask_code
 
 # Closest first: the decision names the path itself, its phase does, or its phase lists a folder above the path.
@@ -16,7 +19,7 @@ NamedBy = Literal["decision", "phase", "folder"]
 _CLOSENESS = get_args(NamedBy)
 
 _WORD = re.compile(r"[^\s\0\"'`()<>\[\],;|—–*]+")
-_PLACE_IN_FILE = re.compile(r"[:#].*")  # a line, a range, a function or an anchor
+_PLACE_IN_FILE = re.compile(r"(?<=..)(?::(?![/\\])|(?<=\w)#(?=\w)).*")  # a line, a range, a function or an anchor
 _ARCHIVED = re.compile(r"(?<![^/])(?:changes/)?archive/(?:\d{4}-\d\d-\d\d-)+")
 
 
@@ -46,6 +49,20 @@ def why(catalog: Catalog, paths: Iterable[str], files: Iterable[str] = ()) -> li
                 reasons[listed.ref] = Reason(listed, *found)
     ordered = (reasons[ref] for ref in catalog.decisions if ref in reasons)
     return sorted(ordered, key=lambda reason: (reason.decision.superseded, _CLOSENESS.index(reason.by)))
+
+
+def project_paths(root: Path, typed: str) -> list[str]:
+    """What a typed path may mean, relative to the root: from the current folder or from the root, whichever exists."""
+    bases = [Path.cwd().resolve(), root]
+    given = Path(_PLACE_IN_FILE.sub("", typed.replace("\\", "/")))
+    # Folders above the root may be links; a link inside the project is asked about under its own name.
+    places = [Path(os.path.abspath(base / given)) for base in bases]
+    places = [place if place.is_relative_to(root) else Path(os.path.realpath(place)) for place in places]
+    inside = [place for place in places if place.is_relative_to(root)]
+    if not typed or not inside:
+        raise UsageError(f"'{typed}' is not a path in the project at {root}")
+    existing = [place for place in inside if os.path.lexists(place)]
+    return list(dict.fromkeys(place.relative_to(root).as_posix() for place in existing[:1] or inside))
 
 
 def _named_by_phase(change: Change, phase: Phase, asked: "_Asked") -> tuple[str, NamedBy] | None:
