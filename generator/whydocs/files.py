@@ -55,3 +55,9 @@ def write_atomically(path: Path, content: str | bytes, *, mode: int = 0o666) -> 
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clears what a killed `write_atomically` left behind. The caller holds the folder's lock."""
+    for draft in folder.rglob(".whydocs-*.tmp"):
+        draft.unlink()

@@ -7,6 +7,9 @@ from typing import Literal
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
+from whydocs.model.config import Project
+from whydocs.model.errors import UsageError
+
 
 def shipped(folder: Literal["templates", "site"]) -> Path:
     return Path(str(files(f"whydocs.{folder}")))
@@ -24,6 +27,15 @@ def environment(overrides: Path | None = None) -> Environment:
         keep_trailing_newline=True,
         auto_reload=overrides is not None,
     )
+
+
+def project_environment(project: Project) -> Environment:
+    if project.config.templates is None:
+        return environment()
+    folder = project.root / project.config.templates
+    if not folder.is_dir():
+        raise UsageError(f"{folder}: the 'templates' setting does not name a folder")
+    return environment(folder)
 
 
 def render(template: str, /, **values: object) -> str:

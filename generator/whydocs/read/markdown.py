@@ -6,7 +6,8 @@ from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, html_block
+from markdown_it.rules_block import StateBlock, html_block, table
+from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.token import Token
 
 from whydocs.model.diagnostics import Diagnostic, diagnose
@@ -26,12 +27,30 @@ def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING, "inline_definitions": True, "xhtmlOut": False})
     markdown.enable(["table", "strikethrough"]).disable("html_inline")
     markdown.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "reference", "blockquote"]})
+    markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     return markdown
 
 
 def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     opens = state.src.startswith("<!--", state.bMarks[start] + state.tShift[start])
     return opens and html_block(state, start, end, silent)
+
+
+def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A row with more cells than its header would lose them, so they join its last cell."""
+    first = len(state.tokens)
+    if not table(state, start, end, silent):
+        return False
+    cells: list[Token] = []
+    written: list[str] = []
+    for token in state.tokens[first:]:
+        if token.type == "tr_open" and token.map:
+            cells, written = [], escapedSplit(getLine(state, token.map[0]).strip().removeprefix("|"))
+        elif token.type == "inline":
+            cells.append(token)
+        elif token.type == "tr_close" and any(cell.strip() for cell in written[len(cells) :]):
+            cells[-1].content = "|".join(written[len(cells) - 1 :]).removesuffix("|").strip()
+    return True
 
 
 @dataclass(slots=True)

@@ -1,9 +1,10 @@
 """Finds the project and reads its settings."""
 
+import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from datetime import date
 from pathlib import Path
 from types import UnionType
@@ -21,14 +22,23 @@ def find_root(start: Path) -> Path | None:
     return next((folder for folder in (start, *start.parents) if (folder / "openspec").is_dir()), None)
 
 
-def open_project(start: Path) -> Project:
-    root = find_root(start)
+def open_project(start: Path, **flags: Any) -> Project:
+    """`flags` are settings from the command line, which win over the file's."""
+    root = find_root(start) or (start.resolve() if "archive_root" in flags else None)
     if root is None:
         raise UsageError(
             f"no openspec/ folder in {start.resolve()} or above it; "
             "run whydocs inside an OpenSpec project, pass --root DIR, or start one with 'openspec init'"
         )
-    return Project(root, read_config(root))
+    return Project(root, replace(read_config(root), **flags))
+
+
+def output_folder(project: Project, name: str | Path) -> Path:
+    """A folder to write in. The user may name one outside the project, but a link may not lead there unasked."""
+    folder = Path(os.path.abspath(project.root / name))
+    if folder.is_relative_to(project.root) and not folder.resolve().is_relative_to(project.root):
+        raise UsageError(f"{folder}: a link leads outside the project; name {folder.resolve()} itself to write there")
+    return folder
 
 
 def read_config(root: Path) -> Config:

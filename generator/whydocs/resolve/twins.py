@@ -9,29 +9,7 @@ from whydocs.model.references import format_reference
 
 _WORD = re.compile(r"[^\W_]{3,}")
 _CITATION = re.compile(r"\bD(\d{1,6})\b")
-_FILLER = frozenset(
-    [
-        "the",
-        "and",
-        "for",
-        "with",
-        "not",
-        "via",
-        "over",
-        "from",
-        "into",
-        "use",
-        "uses",
-        "are",
-        "its",
-        "than",
-        "rather",
-        "instead",
-        "only",
-        "per",
-        "all",
-    ]
-)
+_FILLER = re.compile(r"the|and|for|with|not|via|over|from|into|uses?|are|its|than|rather|instead|only|per|all")
 _SAME_TITLE = 0.55  # the share of their words that two titles have in common
 _SAME_TITLE_IF_CITED = 0.25
 _MAX_PAIRS = 50_000
@@ -66,4 +44,4 @@ def _described(change: Change, phases: Sequence[Phase]) -> list[tuple[str, Decis
 
 
 def _stems(title: str) -> set[str]:
-    return {word.removesuffix("s")[:6] for word in _WORD.findall(title.lower()) if word not in _FILLER}
+    return {word.removesuffix("s")[:6] for word in _WORD.findall(title.lower()) if not _FILLER.fullmatch(word)}

@@ -1,0 +1,20 @@
+"""What the publishing commands share."""
+
+import click
+
+from whydocs.model.catalog import Catalog
+from whydocs.model.errors import WhydocsError
+from whydocs.publish.report import fails, printable, tally
+
+strict_option = click.option("--strict", is_flag=True, help="Fail on any warning, such as a bad tag.")
+verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show notes as well as warnings.")
+
+
+def report(catalog: Catalog, *, strict: bool, verbose: bool) -> None:
+    """Prints the diagnostics, and stops the command if they fail it."""
+    shown = [found for found in catalog.diagnostics if verbose or found.severity != "note"]
+    if shown:
+        click.echo("\n".join(printable(str(found)) for found in shown), err=True)
+    if fails(shown, strict=strict):
+        mode = "" if fails(shown, strict=False) else " in strict mode"
+        raise WhydocsError(f"{tally(shown)}{mode}; nothing was written. 'whydocs lint' says how to settle them")
