@@ -1,0 +1,48 @@
+"""`whydocs init`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+
+@click.command()
+@click.option("--github", is_flag=True, help="Add a workflow that checks pull requests and publishes to Pages.")
+@click.option("--gitlab", is_flag=True, help="Add the same for GitLab CI.")
+@click.option("--pre-commit", is_flag=True, help="Add a pre-commit hook that checks tags and pages.")
+@click.option(
+    "--source",
+    metavar="URL[@REV]",
+    help="The git address that those three install whydocs from.  [default: where this copy came from]",
+)
+@click.option("--agents", is_flag=True, help="Teach coding agents to consult and record decisions.")
+@click.option("--handshakes", is_flag=True, help="Teach them to carry work between sessions.")
+@click.option("--episodes", is_flag=True, help="Teach them to commit a record of each session.")
+@click.option(
+    "--claude-hook",
+    "claude_hooks",
+    multiple=True,
+    type=click.Choice(["transcripts", "handshakes", "episodes"]),
+    help="Have Claude Code run this by itself. May be repeated.",
+)
+@click.pass_obj
+def command(start: Path, /, **wishes: Any) -> None:
+    """Add the make target and ignore rules, and on request CI, hooks and agent instructions.
+
+    It only adds: whatever is there stays, and a second run changes nothing.
+    """
+    from whydocs.adopt.setup import Wishes, set_up
+    from whydocs.read.project import open_project
+    from whydocs.recall.text import printable
+    from whydocs.templating import render
+
+    project = open_project(start)
+    steps = set_up(project, Wishes(**wishes))
+    text = render(
+        "init/report.txt",
+        steps=[(outcome, Path(os.path.relpath(path, project.root)).as_posix(), what) for outcome, path, what in steps],
+        output_dir=project.config.output_dir,
+        offers=not any(wishes.values()),
+    )
+    click.echo(printable(text), nl=False)
