@@ -1,6 +1,7 @@
 """Reads the decisions of a change's design.md, as one phase."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,24 +20,23 @@ _PARENT = re.compile(
 )
 _END_OF_LABEL = r"(?:[.:)]? ?[—–]|[.:)]| --?)"
 _EXPLICIT = re.compile(rf"(?:Decision[ #]*D?|D-?)(\d{{1,6}})(?:[a-z]|\.\d+)?(?:{_END_OF_LABEL}(?: +|$)| +|$)", re.I)
-_NUMBERED = re.compile(rf"(?:[A-Z]{{1,3}}-?)?(\d{{1,6}}){_END_OF_LABEL} +|(?i:decision){_END_OF_LABEL} +")
+_UNNUMBERED = re.compile(rf"(?i:decision){_END_OF_LABEL} +")
+_NUMBERED = re.compile(rf"(?:(?:ADR|DEC|[ADKT]D|DR)[ -]?)?(\d{{1,3}}|0\d{{3}}){_END_OF_LABEL} +|{_UNNUMBERED.pattern}")
+_OWN_LABEL = re.compile(rf"([A-Z]{{1,3}})-?(\d{{1,3}}){_END_OF_LABEL} +")
 _SUB_POINT = re.compile(
-    r"(?:rationale|reasons?|reasoning|why\b.*|(?:rejected )?alternatives?\b.*|rejected|options?\b.*|trade.?offs?|"
+    r"(?:rationale|reasons?|reasoning|why(?: (?:not|this|it)\b.*)?|rejected|trade.?offs?(?: accepted)?|"
+    r"(?:rejected |considered |other )?(?:alternative|option)s?(?: considered| rejected| \w)?(?:(?:[:,]| [(—–-]).*)?|"
     r"consequences?|implications?|risks?|mitigations?|context|notes?|examples?|choice|chosen|pros|cons|status|impact|"
     r"implementation|problem|approach)\W*",
     re.I,
 )
+_PLACEHOLDER = re.compile(r"[.…]*|\[[^\]]*\]|<!--.*-->|(?i:none|n/a|tbd|todo)\.?")
 
 
 def read_design(text: str, change_id: str) -> Document:
     tree = parse_tree(text)
-    decisions: list[Decision] = []
-    for heading, body in _split(tree.blocks, _is_parent_or_decision):
-        if _PARENT.fullmatch(heading.text):
-            decisions += _decisions_under(tree, body)
-        else:
-            decisions.append(_from_heading(tree, heading, body))
-    decisions = [decision for decision in decisions if decision.title.strip(".…") or decision.rationale]
+    decisions = [decision for decision in _all_decisions(tree) if not _is_placeholder(decision)]
+    _take_own_labels(decisions)
     _number(tree, decisions)
     # Only decisions are read here, so a block left open matters only where it may hide a tag.
     findings = [found for found in tree.diagnostics if found.code != "unclosed-block" or mentions_tag(text)]
@@ -49,8 +49,31 @@ def read_design(text: str, change_id: str) -> Document:
     return document
 
 
-def _is_parent_or_decision(heading: Block) -> bool:
-    return heading.level > 1 and bool(_PARENT.fullmatch(heading.text[:200]) or _EXPLICIT.match(heading.text))
+def _all_decisions(tree: Tree) -> list[Decision]:
+    title = next((block for block in tree.blocks if block.level), None)
+
+    def opens(heading: Block) -> bool:
+        # A title such as "# Design Decisions" stands over the context and the risks as well.
+        if heading is title and heading.level == 1:
+            return False
+        text = heading.text[:200]
+        return bool(_PARENT.fullmatch(text) or _EXPLICIT.match(text) or _UNNUMBERED.match(text))
+
+    listed: list[Decision] = []
+    loose: list[Decision] = []
+    for heading, body in _split(tree.blocks, opens):
+        if _PARENT.fullmatch(heading.text[:200]):
+            listed += _decisions_under(tree, body)
+        else:
+            loose.append(_from_heading(tree, heading, body))
+    # Elsewhere, as under "Risks", a heading with a listed decision's number only cites it.
+    numbers = {decision.number for decision in listed if decision.number}
+    loose = [decision for decision in loose if decision.tags or decision.number not in numbers]
+    return sorted(listed + loose, key=lambda decision: decision.line)
+
+
+def _is_placeholder(decision: Decision) -> bool:
+    return not decision.rationale and _PLACEHOLDER.fullmatch(decision.title) is not None
 
 
 def _split(blocks: list[Block], opens: Callable[[Block], bool]) -> list[tuple[Block, list[Block]]]:
@@ -76,7 +99,8 @@ def _decisions_under(tree: Tree, blocks: list[Block]) -> list[Decision]:
         decisions = [found for found in decisions if found.tags or _EXPLICIT.search(tree.lines[found.line - 1][:12])]
     merged: list[tuple[Block, list[Block]]] = []
     for heading, body in groups:
-        if not _SUB_POINT.fullmatch(heading.text):
+        explains = merged and heading.text.lower().startswith("why ") and _label(merged[-1][0].text)[1]
+        if not explains and not _SUB_POINT.fullmatch(heading.text):
             merged.append((heading, body))
         elif merged:
             merged[-1][1].extend([heading, *body])
@@ -125,9 +149,16 @@ def _opens_decision(paragraph: str, owner: Block | None) -> bool:
     bold = opens_in_bold(paragraph)
     if bold is None or _SUB_POINT.fullmatch(bold):
         return False
+    if owner is None or mentions_tag(paragraph):
+        return True
+    above = opens_in_bold(owner.text) or ""
     # "**Decision**: …" under a titled paragraph spells that decision out.
-    is_bare_label = bold.strip(":.").lower() == "decision"
-    return not is_bare_label or owner is None or (opens_in_bold(owner.text) or "").strip(":.").lower() == "decision"
+    if bold.strip(":.").lower() == "decision":
+        return above.strip(":.").lower() == "decision"
+    # Where the author labels decisions, a bold opening with no label is a sub-point. So is "Why …" under a choice.
+    if _label(above)[0] != above and _label(bold)[0] == bold:
+        return False
+    return not bold.lower().startswith("why ") or above.lower().startswith("why ")
 
 
 def _from_item(tree: Tree, group: list[Block]) -> Decision:
@@ -154,6 +185,15 @@ def _label(text: str) -> tuple[str, int]:
     """The text without a label such as `D3:` or `Decision 3 —`, and the number in it, else 0."""
     label = _EXPLICIT.match(text) or _NUMBERED.match(text)
     return (text[label.end() :], int(label[1] or 0)) if label else (text, 0)
+
+
+def _take_own_labels(decisions: list[Decision]) -> None:
+    """Letters that several titles count with, as in `G1 —` and `G2 —`, are a label. A lone `S3:` is part of a title."""
+    labels = [(found, label) for found in decisions if not found.number and (label := _OWN_LABEL.match(found.title))]
+    uses = Counter(label[1] for _, label in labels)
+    for decision, label in labels:
+        if uses[label[1]] > 1:
+            decision.title, decision.number = decision.title[label.end() :], int(label[2])
 
 
 def _number(tree: Tree, decisions: list[Decision]) -> None:
