@@ -11,6 +11,8 @@ from whydocs.read.sections import read_sections
 from whydocs.read.tags import misplaced_tags
 
 _REQUIRED = ("schema", "kind", "session_id", "started_at", "closed_at", "outcome")
+_TEXTS = ("title", "worker", "branch", "start_head", "head")
+_LISTS = ("commits", "changed_files")
 
 
 def read_episode(text: str, _change_id: str = "") -> Document:
@@ -22,12 +24,12 @@ def read_episode(text: str, _change_id: str = "") -> Document:
     except FileError as error:
         document.diagnostics.append(diagnose("broken-front-matter", error.line or 1, f"{error.cause}; record skipped"))
         return document
-    document.facts = facts
+    document.facts, document.title = facts, str(facts.get("title", ""))
     record = PhaseRecord(str(facts["session_id"]), "Episode", str(facts.get("worker", "")), "", line=1)
     record.date = find_date(str(facts["closed_at"]))
     read_sections(tree, tree.blocks, record)
     document.phases = [record]
-    if not tree.blocks:
+    if all(block.kind in ("heading", "hr", "html_block") for block in tree.blocks):
         document.diagnostics.append(diagnose("empty-episode", 1, "the record has an empty body"))
     document.diagnostics += misplaced_tags("\n".join(tree.lines), record.decisions)
     return document
@@ -46,4 +48,9 @@ def _read_front_matter(front_matter: str) -> Facts:
             raise FileError("", f"{key} is not a time such as 2026-01-31T09:00:00Z")
     if facts["outcome"] not in ("closed", "interrupted"):
         raise FileError("", "outcome is neither 'closed' nor 'interrupted'")
+    for key in _LISTS:
+        if isinstance(value := facts.get(key), str):  # such as `commits: diverged`
+            facts[key] = [value] if value not in ("", "~", "null") else []
+    if listed := [key for key in _TEXTS if isinstance(facts.get(key), list)]:
+        raise FileError("", f"{listed[0]} is a list, not text; put it in quotes")
     return facts

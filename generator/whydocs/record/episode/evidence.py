@@ -1,0 +1,85 @@
+"""What git proves about an episode."""
+
+import os
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from whydocs.git import GitError, git, try_git
+from whydocs.record.checkout import NO_BRANCH, Commit, commits, head_commit, is_ancestor, uncommitted_files
+from whydocs.record.episode.state import Baseline
+
+_MOST_MOVES = 5000
+
+
+class Evidence(NamedTuple):
+    branch: str
+    head: str | None
+    dirty: bool
+    diverged: bool  # the starting commit is no longer in the branch, so there is no range
+    commits: list[Commit]
+    uncommitted: list[str]  # touched since the start
+    moves: list[str]  # what else moved HEAD: "branch switch", "rebase", "reset", "merge or pull"
+
+
+def take_baseline(top: Path) -> Baseline | None:
+    try:
+        tips = sorted(set(git(top, "rev-parse", "--branches", "--remotes").split()))
+        return Baseline(_branch(top), head_commit(top), tips, _uncommitted(top), "".join(_reflog(top, 1)))
+    except GitError:
+        return None
+
+
+def gather_evidence(top: Path, baseline: Baseline | None) -> Evidence | None:
+    """None where git has no answer, or had none at the start."""
+    if baseline is None:
+        return None
+    try:
+        branch, head, uncommitted = _branch(top), head_commit(top), _uncommitted(top)
+        diverged = baseline.head is not None and not (head and is_ancestor(top, baseline.head, head))
+        older = [f"^{tip}" for tip in (baseline.head, *baseline.tips) if tip]
+        made = commits(top, [head, *older]) if head and not diverged else []
+    except GitError:
+        return None
+    touched = [path for path, state in uncommitted.items() if baseline.uncommitted.get(path) != state]
+    return Evidence(branch, head, bool(uncommitted), diverged, made, touched, _moves(top, baseline))
+
+
+def _branch(top: Path) -> str:
+    return git(top, "branch", "--show-current") or NO_BRANCH
+
+
+def _uncommitted(top: Path) -> dict[str, list[int]]:
+    return {path: _size_and_time(top / path) for path in uncommitted_files(top)}
+
+
+def _size_and_time(file: Path) -> list[int]:
+    try:
+        status = os.lstat(file)
+    except OSError:
+        return []
+    return [status.st_size, status.st_mtime_ns]
+
+
+def _reflog(top: Path, count: int) -> list[str]:
+    form = ("--no-show-signature", "--date=unix", "--format=%H %gd %gs")
+    log = try_git(top, "log", "--walk-reflogs", f"-{count}", *form, "HEAD", "--")
+    return log.split("\n") if log else []
+
+
+def _moves(top: Path, baseline: Baseline) -> list[str]:
+    """The ends of a range hide a rebase that kept its start, or a switch there and back. The reflog does not."""
+    moves = []
+    for entry in takewhile(lambda entry: entry != baseline.last_move, _reflog(top, _MOST_MOVES)):
+        said = entry.split(" ", 2)[2:]
+        action, _, detail = "".join(said).partition(": ")
+        words = detail.split()
+        if action.startswith("rebase") or (action.startswith("pull") and action.endswith(")")):
+            moves.append("rebase")
+        elif action.startswith(("merge", "pull", "commit (merge)")):
+            moves.append("merge or pull")
+        elif action == "checkout" and words[-3:-2] != words[-1:]:  # "moving from A to B"
+            moves.append("branch switch")
+        elif action == "reset" and words[-1:] != ["HEAD"]:  # a stash resets to HEAD
+            moves.append("reset")
+    return list(dict.fromkeys(reversed(moves)))
