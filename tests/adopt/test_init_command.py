@@ -100,7 +100,7 @@ def test_ignore_rules_keep_the_mark_and_the_line_endings(project):
 )
 def test_a_given_source(project, given, requirement):
     project.run("init", "--github", "--source", given)
-    assert load(project, WORKFLOW)["env"]["WHYDOCS_SOURCE"] == f"whydocs @ git+{requirement}"
+    assert load(project, WORKFLOW)["env"]["WHYDOCS_SOURCE"] == f"git+{requirement}"
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_a_clone_gives_its_origin_without_credentials(repository):
         repository.git("remote", "add", "origin", "https://me:hunter2@example.com/w.git")
         repository.run("init", "--gitlab")
     source = load(repository, ".gitlab/whydocs.yml")[".whydocs"]["variables"]["WHYDOCS_SOURCE"]
-    assert source == f"whydocs @ git+https://example.com/w.git@{repository.git('rev-parse', 'HEAD')}"
+    assert source == f"git+https://example.com/w.git@{repository.git('rev-parse', 'HEAD')}"
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ class Source(NamedTuple):
 
     @property
     def requirement(self) -> str:
-        return f"whydocs @ git+{self.url}" + (f"@{self.revision}" if self.revision else "")
+        return f"git+{self.url}" + (f"@{self.revision}" if self.revision else "")
 
 
 def given_source(text: str) -> Source:
