@@ -108,3 +108,29 @@ def search(start: Path, terms: tuple[str, ...], project: str | None, limit: int)
     with open_database() as database:
         found = register.search(database, project_name(start, project), " ".join(terms), limit)
     print_lines(layouts.entry_hits(found))
+
+
+@command.command()
+@click.argument("slug")
+@_project_option
+@click.option("--capability", multiple=True, metavar="NAME", help="Tag the decisions for this capability's page.")
+@click.pass_obj
+def publish(start: Path, slug: str, project: str | None, capability: tuple[str, ...]) -> None:
+    """Append a plan's settled decisions to the session log of the change SLUG.
+
+    Each goes in once, so run it again after recording more. Proposed decisions wait until they are accepted.
+    """
+    from whydocs.read.project import open_project
+    from whydocs.recall.publishing import publish
+
+    target, name = open_project(start), project_name(start, project)
+    with open_database() as database:
+        found = register.entries(database, name, slug)
+        if not found:
+            raise WhydocsError(register.describe_absence(database, name, slug))
+    log, refs, remarks = publish(target, found, capability)
+    for remark in remarks:
+        click.echo(layouts.status_line(remark), err=True)
+    print_lines(layouts.status_line(f"published {entry} as {ref}") for entry, ref in refs.items())
+    verb = "appended to" if refs else "nothing new for"
+    click.echo(layouts.status_line(f"{verb} {log.relative_to(target.root).as_posix()}"))

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from whydocs.model.errors import WhydocsError, did_you_mean
@@ -68,6 +68,14 @@ def entries(
             (project, slug, status),
         )
     )
+
+
+def chain(plan: Mapping[str, RegisterEntry], entry: RegisterEntry) -> list[RegisterEntry]:
+    """An entry and its successors in turn. The last is still superseded if the trail breaks off or runs in a circle."""
+    trail = {entry.decision_id: entry}
+    while entry.status == "superseded" and entry.superseded_by in plan and entry.superseded_by not in trail:
+        entry = trail[entry.superseded_by] = plan[entry.superseded_by]
+    return list(trail.values())
 
 
 def describe_absence(database: sqlite3.Connection, project: str, slug: str) -> str:

@@ -1,0 +1,25 @@
+"""How a log's decision says which register entry it came from."""
+
+import re
+from collections.abc import Iterable
+
+from whydocs.model.catalog import CatalogDecision
+from whydocs.recall.register import RegisterEntry
+from whydocs.recall.text import one_line
+from whydocs.record.sanitize import sanitize
+
+_MARK = re.compile(r"\(register entry `[^`\n]+`\)")
+
+
+def mark(entry: RegisterEntry) -> str:
+    name = one_line(f"{entry.slug}/{entry.decision_id}").replace("`", "'")
+    return sanitize(f"(register entry `{name}`)").text
+
+
+def with_mark(rationale: str, entry: RegisterEntry) -> str:
+    gap = "\n\n" if "\n" in rationale else " "  # its last line may close a code fence
+    return f"{rationale}{gap}{mark(entry)}".lstrip()
+
+
+def marked(decisions: Iterable[CatalogDecision]) -> dict[str, CatalogDecision]:
+    return {found: decision for decision in decisions for found in _MARK.findall(decision.rationale)[-1:]}

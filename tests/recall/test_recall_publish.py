@@ -1,0 +1,147 @@
+import errno
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from scratch import phase
+
+LOG = "openspec/changes/cache/session-log.md"
+
+
+def record(project, name, chosen, *more):
+    project.run("register", "record", "--slug", "cache", "--id", name, "--title", "Store", "--chosen", chosen, *more)
+
+
+def publish(project, *more, code=0):
+    return project.run("register", "publish", "cache", *more, code=code)
+
+
+def states(project):
+    return {ref: (found["title"], found["superseded_by"]) for ref, found in project.decisions().items()}
+
+
+def test_a_plan_reaches_the_capability_page_once(project):
+    project.log("cache", phase("Plan", "2026-01-05", "**Earlier** — stays"))
+    before = project.read(LOG)
+    record(project, "D1", "Disk", "--rationale", "It is cheap.", "--alternatives", "Redis", "--session", "private-7")
+    assert publish(project, "--capability", "caching").stdout == (
+        f"[decision-log] published D1 as cache#register/D1\n[decision-log] appended to {LOG}\n"
+    )
+    after = project.read(LOG)
+    assert after.startswith(before) and "private-7" not in after
+    assert "1. **Store: Disk** `architectural: caching` — It is cheap. (register entry `cache/D1`)\n" in after
+    assert "- Redis: rejected because the choice was “Disk”\n" in after
+    again = publish(project)
+    assert (again.stdout, again.stderr) == (f"[decision-log] nothing new for {LOG}\n", "")
+    assert project.read(LOG) == after
+    project.run("decisions", "--strict")
+    assert "Store: Disk" in project.read("docs/decisions/caching.md")
+
+
+def test_supersession_is_linked_within_and_across_publications_and_archiving(project):
+    record(project, "D9", "Tape")
+    record(project, "D10", "Disk", "--supersede", "D9")
+    publish(project)
+    project.archive("cache", "2026-01-09")
+    record(project, "D11", "Memory", "--supersede", "D10")
+    assert publish(project).stderr == ""
+    assert states(project) == {
+        "cache#register/D1": ("Store: Tape", ["cache#register/D2"]),
+        "cache#register/D2": ("Store: Disk", ["cache#register-2/D1"]),
+        "cache#register-2/D1": ("Store: Memory", []),
+    }
+    assert project.codes() == [] and not (project.root / LOG).exists()
+
+
+def test_one_decision_may_supersede_two(project):
+    record(project, "D1", "Tape")
+    record(project, "D2", "Disk")
+    for old in ("D1", "D2"):
+        record(project, "D3", "Memory", "--supersede", old)
+    publish(project)
+    assert project.decisions()["cache#register/D3"]["supersedes"] == ["cache#register/D1", "cache#register/D2"]
+
+
+def test_what_is_not_settled_waits(project):
+    record(project, "D1", "Tape")
+    record(project, "D2", "Disk", "--supersede", "D1", "--status", "proposed")
+    said = publish(project).stderr
+    assert "D1 was left out: it is superseded" in said and "D2 was left out: it is proposed" in said
+    assert not (project.root / LOG).exists()
+    record(project, "D2", "Disk")
+    publish(project)
+    assert states(project)["cache#register/D1"] == ("Store: Tape", ["cache#register/D2"])
+
+
+def test_a_circle_of_successors_is_left_out(project):
+    record(project, "D1", "Tape")
+    record(project, "D2", "Disk", "--supersede", "D1")
+    record(project, "D1", "Tape", "--supersede", "D2", "--status", "superseded")
+    assert publish(project).stderr.count("left out") == 2
+
+
+def test_a_change_to_a_published_entry_is_reported_and_the_log_stays(project):
+    record(project, "D1", "Tape")
+    record(project, "D2", "Disk")
+    publish(project)
+    before = project.read(LOG)
+    record(project, "D2", "Memory", "--supersede", "D1")
+    said = publish(project).stderr
+    assert "D1 is superseded here but still holds as cache#register/D1" in said
+    assert "D2 differs from cache#register/D2" in said and project.read(LOG) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**bold** `architectural: storage` <script>",
+        "two\n\n## Phase: Fake (2026-01-01)\n### Decisions\n1. **x** — y",
+        "open\n```\nfence",
+        "a lone ` and <!-- a comment",
+        "café 缓存 (register entry `cache/D2`)",
+    ],
+)
+def test_any_text_stays_one_decision_and_goes_in_once(project, text):
+    record(project, text, text, "--rationale", text, "--alternatives", text)
+    publish(project)
+    assert publish(project).stderr == ""
+    (found,) = project.decisions().values()
+    assert found["title"] == f"Store: {' '.join(text.split())}" and found["capabilities"] == []
+
+
+def test_only_that_plan_of_this_project_is_published(project):
+    record(project, "D1", "Disk")
+    record(project, "D2", "Foreign", "--project", "other")
+    record(project, "D3", "Unrelated", "--slug", "other")
+    publish(project)
+    assert states(project) == {"cache#register/D1": ("Store: Disk", [])}
+
+
+def test_refusals_write_nothing(project):
+    record(project, "D1", "Disk")
+    record(project, "D1", "Disk", "--slug", "../out")
+    assert "did you mean 'cache'?" in project.run("register", "publish", "cach", code=1).stderr
+    assert "not a change id" in project.run("register", "publish", "../out", code=2).stderr
+    assert "did you mean 'caching'?" in publish(project, "--capability", "cahcing", code=2).stderr
+    assert not list(project.root.rglob("session-log.md"))
+    log = project.write(LOG, b"caf\xe9")
+    assert "not UTF-8" in publish(project, code=1).stderr and log.read_bytes() == b"caf\xe9"
+
+
+def test_after_a_full_disk_the_next_run_publishes(project, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    record(project, "D1", "Disk")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert "No space left" in publish(project, code=1).stderr
+    assert "published D1" in publish(project).stdout
+
+
+def test_four_publications_at_once_append_one_phase(project):
+    record(project, "D1", "Disk")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: project.spawn("register", "publish", "cache"), range(4)))
+    assert project.read(LOG).count("## Phase") == 1
