@@ -171,6 +171,7 @@ def test_untagged_decisions_are_inferred_and_reach_the_pages_only_on_request(pro
     ("designed", "logged", "paired"),
     [
         ("Key entries by path\nCheap.", "**Entries are keyed by path** — cheap", True),
+        ("Key entries by full path\nCheap.", "**Key entries by path alone** — cheap", True),
         ("Eviction\nOldest first.", "**Eviction** — by age", True),
         (
             "Server push, never polling, for live updates\nEvents flow one way.",

@@ -7,6 +7,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from operator import ne
 from typing import NamedTuple
 
 from whydocs.model.catalog import Change, Phase
@@ -27,7 +28,7 @@ _MAX_PAIRS = 50_000
 class _Statement(NamedTuple):
     ref: str
     decision: Decision
-    title: set[str]
+    title: list[str]
     words: set[str]
 
 
@@ -58,8 +59,9 @@ def find_twins(change: Change) -> dict[str, str]:
 
 
 def _likeness(logged: _Statement, designed: _Statement, weight: Callable[[set[str]], float]) -> float:
-    shared = logged.title & designed.title
-    titles = 2 * len(shared) / (len(logged.title) + len(designed.title) or 1)
+    ours, theirs = set(logged.title), set(designed.title)
+    shared = ours & theirs
+    titles = 2 * len(shared) / (len(ours) + len(theirs) or 1)
     if titles < _RELATED_TITLE or _may_reverse(logged, designed):
         return 0
     is_cited = str(designed.decision.number) in _CITATION.findall(
@@ -74,7 +76,7 @@ def _may_reverse(logged: _Statement, designed: _Statement) -> bool:
     targets = (parse_reference(value) for kind, value in logged.decision.tags if kind == "supersedes")
     if any(target and (target.phase, target.number) == ("design", designed.decision.number) for target in targets):
         return True
-    return len(logged.title - designed.title) == len(designed.title - logged.title) == 1
+    return len(logged.title) == len(designed.title) and sum(map(ne, logged.title, designed.title)) == 1
 
 
 def _count(phases: Sequence[Phase]) -> int:
@@ -87,14 +89,14 @@ def _statements(change: Change, phases: Sequence[Phase]) -> list[_Statement]:
             format_reference(change.id, phase.slug, decision.number),
             decision,
             _stems(decision.title),
-            _stems(f"{decision.title} {decision.rationale}"),
+            set(_stems(f"{decision.title} {decision.rationale}")),
         )
         for phase in phases
         for decision in phase.record.decisions
     ]
 
 
-def _stems(text: str) -> set[str]:
-    words = {word for word in _WORD.findall(text.lower()) if not _FILLER.fullmatch(word)}
+def _stems(text: str) -> list[str]:
+    words = (word for word in _WORD.findall(text.lower()) if not _FILLER.fullmatch(word))
     # In a script without spaces a "word" is a whole phrase, and its opening says too little.
-    return {_ENDING.sub("", word)[:6] if word.isascii() else word for word in words}
+    return [_ENDING.sub("", word)[:6] if word.isascii() else word for word in words]
