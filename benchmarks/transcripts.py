@@ -131,19 +131,23 @@ def queries(environment, writer, messages):
         runs = [[measure(command, environment)[0] for command in commands] for _ in range(9)]
         version, query = map(statistics.median, zip(*runs, strict=True))
         print(f"query, {messages:,} rows, {name}: {query * 1000:.0f} ms, {query / version:.1f} × --version (target 3)")
+    task = " ".join(word[rank] for rank in (20, 50, 200, 1000, 5000))
+    seconds = statistics.median(measure([*WHYDOCS, "transcripts", "briefing", task], environment)[0] for _ in range(5))
+    print(f"briefing, {messages:,} rows, any of five words: {seconds * 1000:.0f} ms")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=500, help="size of the large transcript; 0 leaves it out")
     parser.add_argument("--messages", type=int, default=200_000, help="messages to sweep and query; 0 leaves them out")
+    parser.add_argument("--tool-share", type=float, default=0.7, help="its share of lines that are tool output")
     options = parser.parse_args()
     writer = Writer()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         environment = {"PATH": os.environ["PATH"], "HOME": name}
-        for tool_share in (0.7, 0) if options.megabytes else ():
-            ingest(folder, environment, writer, options.megabytes, tool_share)
+        if options.megabytes:
+            ingest(folder, environment, writer, options.megabytes, options.tool_share)
         if options.messages:
             sweep(folder, environment, writer, options.messages)
             queries(environment, writer, options.messages)

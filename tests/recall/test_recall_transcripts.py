@@ -1,5 +1,8 @@
 import json
+import os
+import random
 import sqlite3
+import subprocess
 import sys
 import time
 import tracemalloc
@@ -136,6 +139,46 @@ def test_the_cursor_moves_only_with_its_rows(project, feed, stored, sql, monkeyp
     sql("DROP TRIGGER full")
     project.run("transcripts", "ingest", "t.jsonl")
     assert len(stored()) == 6
+
+
+def test_an_ingest_killed_at_any_point_is_finished_by_the_next(project, stored, sql):
+    project.write("t.jsonl", numbered(range(4000)))
+    project.run("transcripts", "init")
+    script = (
+        "from whydocs.recall import ingest; from whydocs.cli.main import run;"
+        "ingest.BATCH_MESSAGES = 20; print(flush=True); run()"
+    )
+    for _ in range(4):
+        command = [sys.executable, "-c", script, "transcripts", "ingest", "t.jsonl"]
+        with subprocess.Popen(command, cwd=project.root, stdout=subprocess.PIPE) as process:
+            process.stdout.readline()
+            time.sleep(random.uniform(0.03, 0.2))
+            process.kill()
+        assert len(stored()) == sum(sql("SELECT last_line FROM ingest_state"))
+    project.run("transcripts", "ingest", "t.jsonl")
+    assert len(stored()) == 4000
+    sql("INSERT INTO messages_fts (messages_fts, rank) VALUES ('integrity-check', 1)")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="POSIX limits")
+def test_a_full_disk_loses_nothing(project, feed, stored):
+    feed(numbered(range(5)))
+    project.write("t.jsonl", numbered(range(3000)))
+    script = (
+        "import resource; from whydocs.cli.main import run;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000)); run()"
+    )
+    refused = project.call(sys.executable, "-c", script, "transcripts", "ingest", "t.jsonl", code=1)
+    assert "decisions.db: " in refused.stderr and len(stored()) == 5
+    project.run("transcripts", "ingest", "t.jsonl")
+    assert len(stored()) == 3000
+
+
+def test_colour_codes_hide_neither_a_word_nor_a_secret(project, feed):
+    token = "ghp_" + "aB3dE5gH7j" * 3 + "K9mN1p"
+    feed(line("a", f"\x1b[1;32mquokka\x1b[0m {token[:9]}\x1b[m{token[9:]}"))
+    (text,) = found(project, "quokka")
+    assert text.startswith("quokka [REDACTED:") and "K9mN1p" not in text
 
 
 def test_eight_ingests_at_once_keep_everything(project, stored):

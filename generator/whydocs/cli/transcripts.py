@@ -1,3 +1,6 @@
+import sys
+from collections.abc import Generator
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -60,10 +63,10 @@ def ingest(file: Path, project: str | None, reindex: bool) -> int:
 @_reindex_option
 def ingest_all(reindex: bool) -> int:
     """Store the new messages of every transcript on this machine."""
-    from whydocs.recall.sweep import sweep
+    from whydocs.recall.sweep import sweep, transcripts
 
-    with open_database(create=True) as database:
-        return 0 if sweep(database, _report, _warn, reindex=reindex) else 1
+    with open_database(create=True) as database, closing(_with_progress(list(transcripts()))) as paths:
+        return 0 if sweep(database, paths, _report, _warn, reindex=reindex) else 1
 
 
 @command.command()
@@ -129,9 +132,19 @@ def stats() -> None:
     click.echo("\n\n".join("\n".join(layouts.columns(table)) for table in tables if len(table) > 1))
 
 
+def _with_progress(paths: list[Path]) -> Generator[Path]:
+    if not sys.stderr.isatty():
+        yield from paths
+        return
+    from rich.console import Console
+    from rich.progress import track
+
+    yield from track(paths, "Reading transcripts", console=Console(stderr=True, soft_wrap=True), transient=True)
+
+
 def _report(text: str) -> None:
     click.echo(layouts.status_line(text))
 
 
 def _warn(text: str) -> None:
-    click.echo(layouts.status_line(text), err=True)
+    print(layouts.status_line(text), file=sys.stderr)  # a progress bar stands in for sys.stderr, and stays below

@@ -47,6 +47,7 @@ def open_database(*, create: bool = False) -> Iterator[sqlite3.Connection]:
             # The shell scripts cut text by bytes, sometimes inside a character.
             database.text_factory = lambda stored: stored.decode(errors="replace")
             _complete_schema(database, path)
+            database.execute("PRAGMA cache_size = -48000")  # KiB; each batch touches uuid pages all over the file
             yield database
     except sqlite3.Error as error:
         raise _explain(error, path) from error

@@ -30,7 +30,7 @@ def _sweep_unless_running(folder: Path) -> None:
     from filelock import FileLock, Timeout
 
     from whydocs.recall.layouts import status_line
-    from whydocs.recall.sweep import sweep
+    from whydocs.recall.sweep import sweep, transcripts
 
     try:
         lock = FileLock(folder / "ingest.lock", mode=0o600).acquire(blocking=False)
@@ -43,7 +43,7 @@ def _sweep_unless_running(folder: Path) -> None:
 
         try:
             with open_database(create=True) as database:
-                sweep(database, note, note)
+                sweep(database, transcripts(), note, note)
         except (WhydocsError, OSError) as error:
             note(str(error))
 

@@ -1,6 +1,7 @@
 """Stores the new messages of one transcript."""
 
 import os
+import re
 import sqlite3
 import stat
 from collections import Counter
@@ -22,6 +23,7 @@ from whydocs.record.sanitize import sanitize
 MAX_MESSAGE_CHARS = 10_000
 BATCH_MESSAGES = 4000
 _BATCH_CHARS = 2_000_000
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in pasted terminal output, where it would join the next word
 _TOO_LONG = f"over the line length limit of {MAX_LINE_BYTES:,} bytes"
 
 
@@ -123,7 +125,7 @@ def _batches(
 
 def _storable(said: Said) -> Said:
     # Cutting first could leave half a secret that no pattern knows.
-    text = sanitize(printable(said.text)).text[:MAX_MESSAGE_CHARS]
+    text = sanitize(printable(_COLOUR_CODE.sub("", said.text))).text[:MAX_MESSAGE_CHARS]
     return Said(printable(said.uuid[:200]), said.role, text, printable(said.timestamp[:200]))
 
 

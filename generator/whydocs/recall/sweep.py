@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from whydocs.model.errors import FileError
@@ -24,11 +24,13 @@ def transcripts() -> Iterator[Path]:
             yield from sorted((codex / folder).rglob(pattern))
 
 
-def sweep(database: sqlite3.Connection, report: Report, warn: Report, *, reindex: bool = False) -> bool:
+def sweep(
+    database: sqlite3.Connection, paths: Iterable[Path], report: Report, warn: Report, *, reindex: bool = False
+) -> bool:
     """Whether nothing was refused. One bad file does not stop the others."""
     sessions: Counter[str] = Counter()
     complete = True
-    for path in transcripts():
+    for path in paths:
         try:
             result = ingest(database, path, reindex=reindex)
         except FileError as error:
