@@ -32,11 +32,12 @@ def command() -> None:
 @click.pass_obj
 def start_command(start: Path, title: str, worker: str, hook: bool) -> None:
     """Open an episode. One that was never closed is first recorded as interrupted."""
-    from whydocs.record.episode.hook import WORKER, read_event
+    from whydocs.record.episode.hook import WORKER, HookEvent, read_event
     from whydocs.record.episode.lifecycle import start_episode
 
-    owner, start = read_event(piped_text(), STDIN, start) if hook else ("", start)
-    started = start_episode(start, title=title, worker=worker or (WORKER if hook else ""), owner=owner)
+    event = read_event(piped_text(), STDIN, start) if hook else HookEvent(start)
+    worker = worker or (WORKER if hook else "")
+    started = start_episode(event.folder, title=title, worker=worker, owner=event.session, keep=event.is_compaction)
     if started.recovered:
         _say(f"{started.recovered.id} was never closed; its record is {_shown(started.recovered.record)}")
         _after_close(started.recovered, wait=not hook)
@@ -90,13 +91,13 @@ def close(start: Path, hook: bool) -> None:
     A summary on standard input becomes the body. Without one, the body is composed from your notes and from git.
     Exits 0 also where the record could not be committed, and 10 if a configured section has no writer.
     """
-    from whydocs.record.episode.hook import read_event
+    from whydocs.record.episode.hook import HookEvent, read_event
     from whydocs.record.episode.lifecycle import close_episode
 
     text = piped_text()
-    owner, start = read_event(text, STDIN, start) if hook else ("", start)
+    event = read_event(text, STDIN, start) if hook else HookEvent(start)
     summary = "" if hook else text
-    closed = close_episode(start, summary, owner=owner)
+    closed = close_episode(event.folder, summary, owner=event.session)
     if closed:
         if closed.written_before and summary.strip():
             _say("an earlier close had already written the record, so this summary is not in it")

@@ -26,25 +26,36 @@ _PLAIN_INDEX = ("-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c
 
 def commit_file(top: Path, path: str, subject: str) -> str:
     """The commit that holds `path`, a new file. After a GitError, HEAD and the index are as they were."""
-    _check_possible(top, path)
-    attempts = _ATTEMPTS
-    while True:
-        parent = head_commit(top)
-        if parent and try_git(top, "cat-file", "-e", f"{parent}:{path}") is not None:
-            return parent
-        commit = _build_commit(top, parent, path, subject)
-        # The index goes first: were it to lag behind HEAD, the user's next commit would delete the file.
-        _quiet_git(top, "update-index", "--add", "--", path)
-        try:
-            # Git moves the branch only if it still is at `parent`.
-            _quiet_git(top, "update-ref", "-m", f"commit: {subject}", "HEAD", commit, parent or "")
-            return commit
-        except GitError:
-            attempts -= 1
-            if not attempts or head_commit(top) == parent:
-                with suppress(GitError):
-                    _quiet_git(top, "update-index", "--force-remove", "--", path)
-                raise
+    staged = False
+    try:
+        for _ in range(_ATTEMPTS):
+            parent = head_commit(top)
+            if parent and try_git(top, "cat-file", "-e", f"{parent}:{path}") is not None:
+                return parent
+            _check_possible(top, path)
+            commit = _build_commit(top, parent, path, subject)
+            # The index goes first: were it to lag behind HEAD, the user's next commit would delete the file.
+            _quiet_git(top, "update-index", "--add", "--", path)
+            staged = True
+            if _advance(top, parent, commit, subject):
+                return commit
+        raise GitError("other commits kept arriving")
+    except GitError:
+        if staged:
+            with suppress(GitError):
+                _quiet_git(top, "update-index", "--force-remove", "--", path)
+        raise
+
+
+def _advance(top: Path, parent: str | None, commit: str, subject: str) -> bool:
+    """Git moves the branch only if it still is at `parent`. False if another commit came first."""
+    try:
+        _quiet_git(top, "update-ref", "-m", f"commit: {subject}", "HEAD", commit, parent or "")
+    except GitError:
+        if head_commit(top) == parent:
+            raise
+        return False
+    return True
 
 
 def _check_possible(top: Path, path: str) -> None:

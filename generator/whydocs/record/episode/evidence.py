@@ -19,7 +19,7 @@ class Evidence(NamedTuple):
     diverged: bool  # the starting commit is no longer in the branch, so there is no range
     commits: list[Commit]
     uncommitted: list[str]  # touched since the start
-    moves: list[str]  # what else moved HEAD: "branch switch", "rebase", "reset", "merge or pull"
+    moves: list[str]  # that the ends do not show: "branch switch", "rebase", "reset", "merge or pull"
 
 
 def take_baseline(top: Path) -> Baseline | None:
@@ -42,7 +42,8 @@ def gather_evidence(top: Path, baseline: Baseline | None) -> Evidence | None:
     except GitError:
         return None
     touched = [path for path, state in uncommitted.items() if baseline.uncommitted.get(path) != state]
-    return Evidence(branch, head, bool(uncommitted), diverged, made, touched, _moves(top, baseline))
+    moves = [move for move in _moves(top, baseline) if move != "branch switch" or branch == baseline.branch]
+    return Evidence(branch, head, bool(uncommitted), diverged, made, touched, moves)
 
 
 def _branch(top: Path) -> str:

@@ -35,13 +35,13 @@ class Started(NamedTuple):
     recovered: Closed | None = None
 
 
-def start_episode(start: Path, *, title: str = "", worker: str = "", owner: str = "") -> Started:
-    """An episode that is still open is recovered first, unless it is `owner`'s own."""
+def start_episode(start: Path, *, title: str = "", worker: str = "", owner: str = "", keep: bool = False) -> Started:
+    """An episode that is still open is recovered first, unless it is `owner`'s own or `keep` is set."""
     project = open_project(start)
     workspace = find_workspace(start)
     with locked(workspace.folder):
         before = workspace.load()
-        if before and owner and before.owner == owner and not workspace.written_record(before):
+        if before and (keep or (owner and before.owner == owner)) and not workspace.written_record(before):
             return Started(before.id, continued=True)
         recovered = _finish(workspace, before, "interrupted", "") if before else None
         now = _now()

@@ -10,6 +10,8 @@ from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.model.records import Tag
 from whydocs.model.references import format_reference, parse_reference
 from whydocs.read.decision import read_decision
+from whydocs.read.inline import code_spans
+from whydocs.read.tags import tag_spans
 from whydocs.recall.text import one_line, printable
 from whydocs.record.episode.sections import NOTE_SECTIONS, wanted_sections
 from whydocs.record.episode.state import Episode, Note, find_workspace
@@ -33,6 +35,8 @@ def decision_note(text: str, why: str, tags: Iterable[Tag]) -> Note:
     decision = read_decision(paragraph, rest and f"\n\n{rest}", 1, problems)
     if problems:
         raise UsageError(one_line(problems[0].message))
+    if not decision.tags and any(span.tag for span in tag_spans(text, code_spans(text))):
+        raise UsageError("a tag counts only between title and rationale; move it, or use --capability or --supersedes")
     if why and not (decision.tags or rest or paragraph.startswith("**")):
         decision.title, decision.rationale = one_line(paragraph), ""
     reason = "\n\n".join(part for part in (decision.rationale, why) if part)

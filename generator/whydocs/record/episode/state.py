@@ -10,7 +10,7 @@ from typing import NamedTuple
 from whydocs.files import write_atomically
 from whydocs.model.config import Project
 from whydocs.model.errors import FileError
-from whydocs.read.project import open_project, read_config
+from whydocs.read.project import find_root, open_project, read_config
 from whydocs.record.checkout import git_directory, work_tree
 
 _NAME = "episode.json"
@@ -84,7 +84,7 @@ class Workspace(NamedTuple):
 def find_workspace(start: Path) -> Workspace:
     from platformdirs import user_state_path
 
-    top = work_tree(start)
+    top = work_tree(find_root(start) or start)  # not that of a submodule which the user happens to be in
     root = top or open_project(start).root
     apart = user_state_path("whydocs") / "episodes" / sha256(os.fsencode(root)).hexdigest()[:16]
     # An episode that began before `git init` ends where it began.
