@@ -13,7 +13,7 @@ from whydocs.load import load_catalog
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.errors import UsageError, WhydocsError, did_you_mean
-from whydocs.read.discovery import _EXISTING_EPISODES
+from whydocs.read.discovery import EXISTING_EPISODES
 
 _LINK, _SUBMODULE = "120000", "160000"
 _SHALLOW = "this clone is shallow; run 'git fetch --unshallow', or in CI check out with fetch-depth: 0 (GIT_DEPTH: 0)"
@@ -63,7 +63,7 @@ def catalog_at(project: Project, commit: str) -> Catalog:
         capabilities_root=relative(config.capabilities_root),
         session=replace(config.session, directory=relative(config.session.directory)),
     )
-    folders = (config.archive_root, config.capabilities_root, config.session.directory, _EXISTING_EPISODES)
+    folders = (config.archive_root, config.capabilities_root, config.session.directory, EXISTING_EPISODES)
     wanted = [Path(os.path.relpath(project.root / folder, top)).as_posix() for folder in folders]
     if outside := [folder for folder in wanted if folder.split("/")[0] == ".."]:
         raise UsageError(f"{top / outside[0]}: lies outside the repository, so its history is unknown")

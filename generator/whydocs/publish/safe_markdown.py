@@ -5,6 +5,7 @@ HTML and braces become text, headings become bold lines, and images become links
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from markdown_it.token import Token
 
@@ -15,6 +16,7 @@ from whydocs.read.markdown import parser
 _RISKY = re.compile(r"[<\[\]{`\\\n]|#$")
 _OPENS_BLOCK = re.compile(r"[#>+=|~:!?\s-]|[*_](?:[\s*_]*$|\s)|\d+[.)]|```")
 _SPECIAL = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|[<{\n]|~(?=~)|&(?=#?\w+;)|[#!]$")
+_PLACEHOLDER = re.compile(r"(<[\w-]+>)")
 _LINE_OPENING = re.compile(r"^(?:[#>+=|:!?-]|\d+[.)])")
 # Backslashes read better, but Python-Markdown takes them before these characters only.
 _TAKES_BACKSLASH = "\\`*_[]{#+-.!)"
@@ -112,8 +114,17 @@ def _inline(tokens: Sequence[Token], origin: Origin) -> str:
         elif token.type.endswith("break"):
             parts.append(" " if token.type == "softbreak" else "  \n")
         else:
-            parts.append(token.markup if token.nesting else escape_text(token.content))
-    return "\n".join(_LINE_OPENING.sub(_escape_last, line.lstrip()) for line in "".join(parts).split("\n"))
+            parts += [token.markup] if token.nesting else _text(token.content)
+    parts = [part for part in parts if part]
+    # Two code spans that touch would be read as something else.
+    text = "".join(f" {part}" if part[0] == before[-1] == "`" else part for before, part in pairwise([" ", *parts]))
+    return "\n".join(_LINE_OPENING.sub(_escape_last, line.lstrip()) for line in text.split("\n"))
+
+
+def _text(text: str) -> list[str]:
+    """A placeholder such as <id> reads better as code than as character references."""
+    pieces = [text] if "</" in text else _PLACEHOLDER.split(text)
+    return [code_span(piece) if position % 2 else escape_text(piece) for position, piece in enumerate(pieces)]
 
 
 def _escape_last(match: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ _CHANGE_FILES: dict[str, FileKind] = {
     "proposal.md": "proposal",
     ".openspec.yaml": "metadata",
 }
-_EXISTING_EPISODES = ".ai/repo/sessions"
+EXISTING_EPISODES = ".ai/repo/sessions"
 _MERGE_LOG = re.compile(r".*\d{4}-\d\d-\d\d.*\.md", re.I)
 
 
@@ -37,7 +37,7 @@ def discover(project: Project) -> Layout:
         change.id = ids.claim(change_name(change.name))
     layout.changes += walker.strays
     walker.walk_for_specs(specs, "")
-    for folder in dict.fromkeys((walker.relative(config.session.directory), _EXISTING_EPISODES)):
+    for folder in dict.fromkeys((walker.relative(config.session.directory), EXISTING_EPISODES)):
         names = [name for name in walker.names_in(folder)[1] if name.lower().endswith(".md") and name[0] != "."]
         layout.episodes += [f"{folder}/{name}" for name in names if name.lower() not in ("readme.md", "session-log.md")]
     folder = walker.relative(config.merge_logs)
