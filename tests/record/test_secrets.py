@@ -112,3 +112,9 @@ def test_findings_never_overlap_and_a_second_run_changes_nothing(text):
     assert edges == sorted(edges)
     once = sanitize(text).text
     assert sanitize(once) == (once, {})
+
+
+@pytest.mark.parametrize("quote", "'\"")
+@pytest.mark.parametrize("newline", ["\n", "\r", "\r\n"])
+def test_an_open_quote_does_not_take_the_next_line(quote, newline):
+    assert sanitize(f"password={quote}{noise(12)}{newline}Next{quote}").text.endswith(f"]{newline}Next{quote}")

@@ -1,10 +1,13 @@
 """`whydocs log`."""
 
 import sys
+from collections.abc import Callable
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.decorators import FC
 
 from whydocs.model.errors import UsageError
 
@@ -12,7 +15,7 @@ if TYPE_CHECKING:
     from whydocs.model.records import PhaseRecord
 
 
-def _items(flag: str, field: str, metavar: str, what: str) -> Any:
+def _items(flag: str, field: str, metavar: str, what: str) -> Callable[[FC], FC]:
     return click.option(flag, field, nargs=len(metavar.split()), multiple=True, metavar=metavar, help=what)
 
 
@@ -40,7 +43,7 @@ def _items(flag: str, field: str, metavar: str, what: str) -> Any:
 @click.option("--handoff", is_flag=True, help="Also hand the phase to the coordinator, or else to a local file.")
 @click.option("--merge", is_flag=True, help="Append Markdown (--summary or standard input) to the day's merge log.")
 @click.pass_obj
-def command(start: Path, date: str | None, merge: bool, **given: Any) -> int:
+def command(start: Path, /, date: str | None, merge: bool, **given: Any) -> int:
     """Append a phase to a change's session log.
 
     Flags for list items may be repeated. With no summary and no item among the flags, the phase is read from standard
@@ -80,8 +83,8 @@ def _record(given: dict[str, Any]) -> "PhaseRecord":
             raise UsageError(
                 f"{len(values)} {flag} for {count} --decision: give one for each, in order, or '' for none"
             )
-    tags = zip(capabilities or [None] * count, given["supersedes"] or [None] * count, strict=True)
-    items = {"decisions": [Decision(*texts, *tag) for texts, tag in zip(given["decisions"], tags, strict=True)]}
+    decisions = zip_longest(given["decisions"], capabilities, given["supersedes"])
+    items = {"decisions": [Decision(title, why, name, target) for (title, why), name, target in decisions]}
     for name, kind in ITEM_TYPES.items():
         items.setdefault(name, [item if kind is str else kind(*item) for item in given[name]])
 

@@ -25,7 +25,7 @@ _VENDOR_KINDS = tuple(_VENDOR_KEYS)
 _BREAK = r"(?:[\s>]|\\{1,2}[nr])*+"  # a line end, also in a quotation or a JSON string
 _PRIVATE_KEY = (
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-    rf"(?:{_BREAK}(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{1,100}}+){{0,4}}+"
+    rf"(?:{_BREAK}(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]{{1,100}}+){{0,4}}+"
     rf"{_BREAK}(?=MI|[\w+/]{{16}})[\w+/=]++(?:{_BREAK}[\w+/=]{{16,}}+)*+"
     rf"(?:(?:{_BREAK}[\w+/=]{{1,15}}+){{0,2}}{_BREAK}-----END [A-Z0-9 ]{{0,30}}PRIVATE KEY(?: BLOCK)?-----)?"
 )
@@ -50,7 +50,8 @@ _VARIABLE = r"[A-Z0-9]_(?:KEY|SECRET|TOKEN|PASSWORD|CREDENTIAL)$|(?i:\w_(?:secre
 _ASSIGNMENT = r"""[ \t"'`*\\]*+(?P<sign>:=|=>|=(?!=)|:(?![:?=+-]))(?:\*\*(?= ))?(?P<space>[ \t]{0,40}+)"""
 _VALUE = (
     r"""(?P<quote>\\?["']|(?<= )`|)(?P<scheme>(?i:bearer|basic|token) ++)?"""
-    r"""(?P<value>(?:(?<=")[^"\n`]{1,200}?(?=\\?")|(?<=')[^'\n`]{1,200}+(?='(?!\w)))|(?:(?!\\[nr"]|&\w+=)[^\s"'`])++)"""
+    r"""(?P<value>(?:(?<=")[^"\r\n`]{1,200}?(?=\\?")|(?<=')[^'\r\n`]{1,200}+(?='(?!\w)))"""
+    r"""|(?:(?!\\[nr"]|&\w+=)[^\s"'`])++)"""
 )
 
 

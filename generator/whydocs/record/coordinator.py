@@ -23,7 +23,8 @@ _LONGEST_ANSWER = 1_000_000
 
 class CoordinatorError(Exception):
     def __init__(self, error_type: ErrorType, message: str, http_status: int | None = None) -> None:
-        super().__init__(message)
+        # A server's words may hold anything, and they end up in a UTF-8 file.
+        super().__init__(message.encode(errors="replace").decode())
         self.error_type = error_type
         self.http_status = http_status
 

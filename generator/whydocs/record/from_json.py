@@ -12,9 +12,11 @@ from whydocs.record.texts import ITEM_TYPES
 def record_from_json(text: str) -> PhaseRecord:
     """Texts that are left out are empty, for flags to fill."""
     try:
-        given = json.loads(text, object_pairs_hook=_without_repeats)
+        given = json.loads(text, object_pairs_hook=_without_repeats, parse_int=float)
     except json.JSONDecodeError as error:
         raise UsageError(f"standard input:{error.lineno}: not valid JSON: {error.msg}") from error
+    except RecursionError as error:
+        raise _fault("", "is nested too deeply") from error
     if isinstance(given, dict):
         given = {name: given.get(name) or "" for name in ("change_id", "phase_name", "agent_type", "summary")} | {
             key: value for key, value in given.items() if value is not None
