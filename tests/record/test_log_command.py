@@ -18,8 +18,8 @@ def test_flags_fill_every_section(project):
     result = log(
         project,
         "add-cache --phase Plan --agent codex --session s --date 2026-01-05 --summary sum --decision A a "
-        "--decision B b --capability caching --alternative c d --trade-off e f g --gap timeout h i low --question j --done k "
-        "--in-progress l --next m --next n --file o p",
+        "--decision B b --capability caching --alternative c d --trade-off e f g --gap timeout h i low "
+        "--question j --done k --in-progress l --next m --next n --file o p",
     )
     assert result.stdout == "add-cache#plan/D1\nadd-cache#plan/D2\n"
     assert result.stderr == f"'add-cache' is a new change\n{LOG}: added Plan\n"

@@ -78,6 +78,7 @@ PROSE = [
     "See src/components/QuickBrownFoxJumpsOverLazyDog2/index-v3.tsx and task-management-with-risk-assessment.",
     f"Branch claude/fix-the-flaky-job-01{noise(22)}, image data:image/png;base64,{noise(80)}",
     f"Notes are in https://docs.google.com/document/d/{noise(44)}/edit and PWD='/Users/ada'",
+    "Bearer ...................... page 3, and Bearer x1...................... page 4",
     "https://example.com/home/start/ and src/home/page/ and /home/<name>/ stay.",
 ]
 

@@ -96,7 +96,7 @@ def bearer_tokens(text: str, starts: Iterable[int]) -> Findings:
     for start in starts:
         if match := re.compile(r"[\w.~+/-]{20,}+=*").match(text, start):
             token = match[0].rstrip(".")
-            if not (is_wording(token) or is_reference(token) or is_placeholder(token)):
+            if len(token) >= 20 and not (is_wording(token) or is_reference(token) or is_placeholder(token)):
                 yield "bearer-token", start, start + len(token)
 
 
