@@ -52,7 +52,7 @@ def _decisions_that_hold(place: Place, anchors: list[str], start: Path) -> list[
     if not anchors or find_root(start) is None:
         return []
     project = open_project(start)
-    catalog = load_catalog(project)
+    catalog = load_catalog(project, remember=False)
     paths = [Path(os.path.relpath(place.root / path, project.root)).as_posix() for path in anchors]
     files = (try_git(project.root, "ls-files", "-z") or "").split("\0")
     found = (reason.decision for reason in why(catalog, paths, files))
