@@ -5,7 +5,7 @@ import sqlite3
 import unicodedata
 from collections.abc import Sequence
 from contextlib import closing
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog
@@ -67,7 +67,8 @@ def _without_twins(hits: Sequence[Hit]) -> list[Hit]:
 
 def _indexed(text: str) -> str:
     """`PhaseRecord` is also found by `phase`, and each character of an unspaced script is a word."""
-    parts = (_HUMP.sub(" ", name) for name in _CAMEL_CASE.findall(text))
+    with_capitals = " ".join(filterfalse(str.islower, text.split()))  # spares the pattern most of the text
+    parts = (_HUMP.sub(" ", name) for name in _CAMEL_CASE.findall(with_capitals))
     folded = _folded(" ".join((text, *parts)))
     return folded if folded.isascii() else UNSPACED.sub(r" \g<0> ", folded)
 
