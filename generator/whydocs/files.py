@@ -38,8 +38,11 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), path)
 
 
-def write_atomically(path: Path, content: str | bytes, *, mode: int = 0o666) -> None:
-    """Replaces the file whole or not at all. An existing file keeps its permissions; `mode` is for a new one."""
+def write_atomically(path: Path, content: str | bytes, *, mode: int = 0o666, durable: bool = True) -> None:
+    """Replaces the file whole or not at all. An existing file keeps its permissions; `mode` is for a new one.
+
+    A file that can be made again need not be `durable`, that is, safe from a power cut.
+    """
     draft = path.with_name(f".whydocs-{os.urandom(6).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -47,17 +50,12 @@ def write_atomically(path: Path, content: str | bytes, *, mode: int = 0o666) -> 
             if path.exists():
                 draft.chmod(stat.S_IMODE(path.stat().st_mode))
             file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         os.replace(draft, path)
     except OSError as error:
         raise FileError(path, f"cannot be written: {error.strerror}") from error
     finally:
         if draft.exists():
             draft.unlink()
-
-
-def remove_drafts(folder: Path) -> None:
-    """Clears what a killed `write_atomically` left behind. The caller holds the folder's lock."""
-    for draft in folder.rglob(".whydocs-*.tmp"):
-        draft.unlink()

@@ -1,25 +1,107 @@
 """From a project's files to its catalog: discovery, reading and resolving."""
 
+import json
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from typing import NamedTuple
+
+from whydocs.cache import cache_file, read_entries, write_entries
 from whydocs.files import read_bytes
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.document import Document
 from whydocs.model.errors import FileError
-from whydocs.model.layout import SourceFile
+from whydocs.model.layout import Layout, SourceFile
+from whydocs.model.packing import pack, unpack
+from whydocs.model.references import change_name, parse_reference
+from whydocs.parallel import map_on_all_cores
 from whydocs.read.discovery import discover
 from whydocs.read.documents import Depth, read_document, unreadable
 from whydocs.resolve.catalog import build_catalog
 
-
-def load_catalog(project: Project, depth: Depth = "full") -> Catalog:
-    """Everything, excluded changes too. A file that cannot be read is an `error` among the diagnostics."""
-    layout = discover(project)
-    documents = {file.path: _read(project, file, "full") for file in layout.source_files()}
-    return build_catalog(layout, documents, project.config, twins=depth == "full")
+_WORTH_A_POOL = 3_000_000  # bytes to read
 
 
-def _read(project: Project, file: SourceFile, depth: Depth) -> Document:
-    try:
-        return read_document(file, read_bytes(project.root / file.path), depth)
-    except FileError as error:
-        return unreadable(error)
+class _Job(NamedTuple):
+    file: SourceFile
+    content: bytes
+    depth: Depth
+
+
+def load_catalog(project: Project, depth: Depth = "full", *, remember: bool = True) -> Catalog:
+    """Everything, excluded changes too. A file that cannot be read is an `error` among the diagnostics.
+
+    Without `remember`, not even the cache is written.
+    """
+    return Loader(depth).load(project, remember=remember)
+
+
+class Loader:
+    """Loading again through the same loader reuses the documents of unchanged files."""
+
+    def __init__(self, depth: Depth) -> None:
+        self._depth = depth
+        self._stored: dict[bytes, bytes] | None = None
+        self._documents: dict[str, Document] = {}
+
+    def load(self, project: Project, *, remember: bool = True) -> Catalog:
+        layout = discover(project)
+        file = cache_file(project.root, self._depth)
+        stored = read_entries(file) if self._stored is None else self._stored
+        used: dict[bytes, bytes] = {}
+        documents = self._read(project, layout.source_files(), self._depth, stored, used)
+        if self._depth == "tags":
+            documents |= self._read(project, _cited_designs(layout, documents), "decisions", stored, used)
+        if remember and used.keys() != stored.keys():
+            write_entries(file, used)
+        self._stored, self._documents = used, documents
+        return build_catalog(layout, documents, project.config, twins=self._depth == "full")
+
+    def _read(
+        self,
+        project: Project,
+        files: Iterable[SourceFile],
+        depth: Depth,
+        stored: Mapping[bytes, bytes],
+        used: dict[bytes, bytes],
+    ) -> dict[str, Document]:
+        documents: dict[str, Document] = {}
+        keys: dict[str, bytes] = {}
+        jobs: dict[bytes, _Job] = {}
+        root = str(project.root)
+        for file in files:
+            try:
+                content = read_bytes(f"{root}/{file.path}")
+            except FileError as error:
+                documents[file.path] = unreadable(error)
+                continue
+            digest = sha256(f"{depth} {file.kind} {file.change!r}".encode())
+            digest.update(content)
+            key = keys[file.path] = digest.hexdigest()[:32].encode()
+            if key in stored:
+                used[key] = stored[key]
+            else:
+                jobs[key] = _Job(file, content, depth)
+        large = sum(len(job.content) for job in jobs.values()) > _WORTH_A_POOL
+        used.update(zip(jobs, map_on_all_cores(_read_packed, list(jobs.values()), large), strict=True))
+        for path, key in keys.items():
+            # Fresh results take the same way as cached ones, so the two cannot differ.
+            known, name = self._documents.get(path), key.decode()
+            documents[path] = known if known and known.digest == name else unpack(json.loads(used[key]), name)
+        return documents
+
+
+def _read_packed(job: _Job) -> bytes:
+    return json.dumps(pack(read_document(*job)), separators=(",", ":")).encode()
+
+
+def _cited_designs(layout: Layout, documents: Mapping[str, Document]) -> list[SourceFile]:
+    """The design files that a `supersedes:` tag may point into. Those without a tag of their own are unread so far."""
+    decisions = (found for document in documents.values() for record in document.phases for found in record.decisions)
+    tags = (tag for decision in decisions if decision.supersedes for tag in decision.tags if tag.kind == "supersedes")
+    cited = {change_name(found.change.casefold()) for tag in tags if (found := parse_reference(tag.value))}
+    return [
+        SourceFile("design", change.files["design"], change.id)
+        for change in (layout.changes if cited else ())
+        if "design" in change.files and cited & {change.id.casefold(), change_name(change.name).casefold()}
+    ]

@@ -1,11 +1,13 @@
 """Finds the shipped templates and site files, and renders the former."""
 
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+from jinja2.ext import Extension
 
 from whydocs.model.config import Project
 from whydocs.model.errors import UsageError
@@ -15,11 +17,19 @@ def shipped(folder: Literal["templates", "site"]) -> Path:
     return Path(str(files(f"whydocs.{folder}")))
 
 
+class _Unindent(Extension):
+    """The site's templates are indented for people to read. A thousand pages are better off without."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^ +", "", source) if name and name.startswith("site/") else source
+
+
 @cache
 def environment(overrides: Path | None = None) -> Environment:
     """Templates in `overrides` win over the shipped ones of the same name."""
     return Environment(
         loader=FileSystemLoader([*([overrides] if overrides else []), shipped("templates")]),
+        extensions=[_Unindent],
         autoescape=select_autoescape(["html", "xml"]),
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -1,5 +1,6 @@
 """The `whydocs` command. A subcommand's module is imported only when it is called."""
 
+import gc
 import io
 import os
 import sys
@@ -52,6 +53,7 @@ def main(context: click.Context, root: Path | None) -> None:
 
 
 def run() -> None:
+    gc.set_threshold(200_000, 30, 30)  # a catalog is many small objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -13,4 +13,5 @@ class Document:
     preamble: list[Entry] = field(default_factory=list)  # what stands above the first phase
     title: str = ""
     link_definitions: dict[str, dict[str, str]] = field(default_factory=dict)
+    digest: str = ""  # of the bytes that it was read from
     facts: dict[str, str | list[str]] = field(default_factory=dict)  # an episode's front matter, all as text

@@ -15,4 +15,10 @@ def escape_character(character: str) -> str:
 
 
 def unescape(text: str) -> str:
-    return ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "&#x" in text else text
+    return ESCAPE.sub(_character, text) if "&#x" in text else text
+
+
+def _character(match: re.Match[str]) -> str:
+    code = int(match[1], 16)
+    # No UTF-8 text file can hold these, so no page can either.
+    return "\ufffd" if code == 0 or 0xD800 <= code <= 0xDFFF else chr(code)

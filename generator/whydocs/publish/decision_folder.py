@@ -6,9 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from whydocs.files import remove_drafts, write_atomically
+from whydocs.files import write_atomically
 from whydocs.model.errors import FileError, UsageError, WhydocsError
 from whydocs.publish.decision_pages import INDEX
+from whydocs.record.locking import remove_drafts
 
 # Only a line that opens with the notice counts: a hand-written page may well mention the command.
 _NOTICE = re.compile(
@@ -61,7 +62,8 @@ def apply_edits(folder: Path, edits: list[Edit]) -> None:
         with suppress(OSError):  # a folder that still holds something stays
             for parent in path.parents[: len(path.relative_to(folder).parts) - 1]:
                 parent.rmdir()
-    remove_drafts(folder)
+    for used in {folder, *(edit.path.parent for edit in edits)}:
+        remove_drafts(used)
 
 
 def as_diff(edits: list[Edit], root: Path) -> Iterator[str]:

@@ -11,10 +11,9 @@ from markdown_it.token import Token
 
 from whydocs.publish.links import Origin
 from whydocs.read.inline import mask_code
-from whydocs.read.markdown import parser
+from whydocs.read.markdown import opens_block, parser
 
 _RISKY = re.compile(r"[<\[\]{`\\\n]|#$")
-_OPENS_BLOCK = re.compile(r"[#>+=|~:!?\s-]|[*_](?:[\s*_]*$|\s)|\d+[.)]|```")
 _SPECIAL = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|[<{\n]|~(?=~)|&(?=#?\w+;)|[#!]$")
 _PLACEHOLDER = re.compile(r"(<[\w-]+>)")
 _LINE_OPENING = re.compile(r"^(?:[#>+=|:!?-]|\d+[.)])")
@@ -46,7 +45,7 @@ def safe_inline(markdown: str) -> str:
 
 def safe_blocks(markdown: str, origin: Origin = _NOWHERE) -> str:
     """A rationale, fit to stand between blank lines."""
-    if not _RISKY.search(mask_code(markdown)) and not _OPENS_BLOCK.match(markdown) and "\n" not in markdown:
+    if not _RISKY.search(mask_code(markdown)) and not opens_block(markdown) and "\n" not in markdown:
         return markdown
     tokens = parser().parse(markdown, {"references": dict(origin.link_definitions)})
     levels: list[list[str]] = [[]]

@@ -47,6 +47,15 @@ def discover(project: Project) -> Layout:
     return layout
 
 
+def watched_paths(project: Project) -> list[Path]:
+    """The existing files and folders whose edits can change the site."""
+    config = project.config
+    names = [config.archive_root, config.capabilities_root, config.merge_logs, config.session.directory]
+    names += [EXISTING_EPISODES, "whydocs.toml", "pyproject.toml", *filter(None, [config.templates])]
+    paths = {path for name in names if (path := project.root / name).exists()}
+    return sorted(path for path in paths if paths.isdisjoint(path.parents))
+
+
 class _Walker:
     def __init__(self, project: Project) -> None:
         self.root = project.root

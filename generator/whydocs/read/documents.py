@@ -8,6 +8,7 @@ from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.document import Document
 from whydocs.model.errors import FileError
 from whydocs.model.layout import FileKind, SourceFile
+from whydocs.model.records import PhaseRecord
 from whydocs.model.secrets import find_secrets
 from whydocs.read.design import read_design
 from whydocs.read.episode import read_episode
@@ -37,7 +38,19 @@ def read_document(file: SourceFile, content: bytes, depth: Depth) -> Document:
         return unreadable(error)
     document = _READERS[file.kind](text, file.change) if findings or _needs_parsing(file, text, depth) else Document()
     document.diagnostics += findings
+    if depth == "tags":
+        document.preamble = []
+        document.phases = [_tags_alone(record) for record in document.phases]
     return document
+
+
+def _tags_alone(record: PhaseRecord) -> PhaseRecord:
+    """All that the decision pages need. An untagged decision keeps its title, for a link to show."""
+    for decision in record.decisions:
+        if decision.capability is None:
+            decision.rationale = ""
+    names = (record.change_id, record.phase_name, record.agent_type, "")
+    return PhaseRecord(*names, decisions=record.decisions, date=record.date, line=record.line)
 
 
 def unreadable(error: FileError) -> Document:

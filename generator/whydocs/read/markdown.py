@@ -17,6 +17,7 @@ MAX_NESTING = 40  # a quotation is one level and a list two
 _FRONT_MATTER = re.compile(r"---[ \t]*\n((?:# .*\n)*[\w-]+ ?:.*\n(?:(?!## ).*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)|={7}$")
 _LIST_MARKER = re.compile(r" *(?:[-+*]|\d+[.)]) {0,4}")
+_BLOCK_OPENING = re.compile(r"[#>+=|\s-]|[*_]+(?:\s|$)|\d+[.)](?:\s|$)|```|~~~|<!--|\[.*\]:")
 _CONTAINERS = {"bullet_list_open", "ordered_list_open", "list_item_open", "blockquote_open"}
 _LEAVES = {"paragraph_open", "heading_open", "table_open", "fence", "code_block", "hr", "html_block", "definition"}
 
@@ -29,6 +30,11 @@ def parser() -> MarkdownIt:
     markdown.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "reference", "blockquote"]})
     markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     return markdown
+
+
+def opens_block(line: str) -> bool:
+    """Whether the line might be anything but the start of a paragraph."""
+    return _BLOCK_OPENING.match(line) is not None
 
 
 def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -1,0 +1,59 @@
+"""`whydocs site`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from whydocs.cli._publishing import report, strict_option, verbose_option
+
+_FOLDER = click.Path(path_type=Path)
+
+
+@click.command()
+@strict_option
+@verbose_option
+@click.option("--out", type=_FOLDER, metavar="DIR", help="Build into DIR.  [default: _site in the project's root]")
+@click.option("--export", type=_FOLDER, metavar="DIR", help="Write a docs tree for MkDocs or Zensical to DIR instead.")
+@click.option("--site-url", metavar="URL", help="Where the site will be published, for the feed and the 404 page.")
+@click.pass_obj
+def command(
+    start: Path, strict: bool, verbose: bool, out: Path | None, export: Path | None, site_url: str | None
+) -> None:
+    """Build the site of sessions and decisions.
+
+    A relative DIR starts at the project's root. It must be empty, or one that whydocs made.
+    """
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from whydocs.load import load_catalog
+    from whydocs.publish.report import counted
+    from whydocs.publish.site_build import publish_site
+    from whydocs.publish.site_folder import check_replaceable
+    from whydocs.read.project import open_project, output_folder
+    from whydocs.templating import render
+
+    if out and export:
+        raise click.UsageError("give --out or --export, not both")
+    if site_url and not site_url.startswith(("http://", "https://")):
+        raise click.UsageError("--site-url must start with https:// or http://")
+    project = open_project(start, **({"site_url": site_url} if site_url else {}))
+    folder = output_folder(project, export or out or "_site")
+    check_replaceable(folder)
+    catalog = load_catalog(project)
+    report(catalog, strict=strict, verbose=verbose)
+    # A refreshing thread would keep the build from using more cores.
+    with Progress(
+        console=Console(stderr=True), transient=True, auto_refresh=False, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task("Reading")
+
+        def show(step: str, done: int, total: int) -> None:
+            bar.update(task, description=step, completed=done, total=total, refresh=done % (total // 50 + 1) == 0)
+
+        pages = publish_site(project, catalog, folder, as_docs_tree=export is not None, progress=show)
+    hint = "run 'mkdocs build' or 'zensical build' there" if export else "'whydocs serve' shows it in a browser"
+    click.echo(f"{folder}: {counted(pages, 'page')}; {hint}", err=True)
+    if not catalog.decisions:
+        click.echo(render("messages/nothing_tagged.txt", has_logs=False), err=True, nl=False)

@@ -1,0 +1,53 @@
+"""Spreads a large job over the machine's cores."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CAN_FORK = sys.platform == "linux"  # elsewhere a worker starts afresh, and its job must be picklable
+
+_MOST_WORKERS = 8
+_job: Callable[[Any], Any]
+
+
+def map_on_all_cores(job: Callable[[Item], Result], items: Sequence[Item], worthwhile: bool) -> Iterator[Result]:
+    """Like `map`, and exactly that unless the job is worth starting processes for."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # A fork copies the locks that other threads hold.
+    if not worthwhile or cores == 1 or (CAN_FORK and threading.active_count() > 1):
+        yield from map(job, items)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    workers = min(cores, _MOST_WORKERS)
+    pool = ProcessPoolExecutor(workers, get_context("fork" if CAN_FORK else "spawn"), _start_worker, (job,))
+    try:
+        yield from pool.map(_do, items, chunksize=max(1, min(32, len(items) // (4 * workers))))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(job: Callable[[Any], Any]) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _do(item: Any) -> Any:
+    return _job(item)

@@ -1,0 +1,132 @@
+// The search dialog. Pagefind finds phases; this picks the decisions and sections within them.
+const dialog = document.querySelector(".wd-search");
+const [input, status, list, more] = ["input", "[role=status]", "ol", ".wd-more"].map((part) => dialog.querySelector(part));
+const opener = document.querySelector(".wd-open-search");
+const root = new URL("../../", import.meta.url);
+
+const PHASES_AT_ONCE = 8;
+const HITS_IN_A_PHASE = 2;
+// Pagefind wants every word of a query, and people type questions.
+const FILLER = /^(a|an|and|are|did|do|does|for|how|in|is|it|of|on|our|still|that|the|to|was|we|what|when|where|why)$/i;
+
+let engine;
+let turn = 0;
+let waiting = [];
+
+function load() {
+  engine ??= Promise.all([
+    import(new URL("pagefind/pagefind.js", root)).then(async (pagefind) => {
+      await pagefind.options({ excerptLength: 26, ranking: { metaWeights: { address: 0, title: 1 } } });
+      await pagefind.init();
+      return pagefind;
+    }),
+    fetch(new URL("pagefind/successors.json", root)).then((response) => response.json()),
+  ]);
+  return engine;
+}
+
+function element(name, properties, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
+}
+
+// Built from text alone, so that nothing in a log can become markup.
+function excerpt(words, { start, end, locations }) {
+  const from = Math.max(start, (locations[0] ?? start) - 8);
+  const to = Math.min(end, from + 30);
+  const shown = words.slice(from, to).flatMap((word, at) => [locations.includes(from + at) ? element("mark", {}, word) : word, " "]);
+  return element("span", {}, from > start ? "… " : "", ...shown, to < end ? "…" : "");
+}
+
+function hits(record, successors) {
+  const words = record.content.split(/\s+/);
+  const headings = record.anchors.filter((anchor) => /^h\d$/.test(anchor.element));
+  const parts = [{ id: "", text: record.meta.title, location: 0 }, ...headings].map((heading, at, all) => {
+    const end = all[at + 1]?.location ?? words.length;
+    const locations = record.locations.filter((place) => place >= heading.location && place < end).sort((a, b) => a - b);
+    const start = Math.min(end, heading.location + (heading.id ? heading.text.split(/\s+/).length : 0));
+    const distinct = new Set(locations.map((place) => words[place]?.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "").slice(0, 4))).size;
+    const score = distinct && distinct + (heading.element === "h4" ? 0.5 : 0) + (locations[0] < start ? 0.25 : 0);
+    return { heading, start, end, score, locations: locations.filter((place) => place >= start) };
+  });
+  const best = parts.toSorted((a, b) => b.score - a.score);
+  const chosen = best.filter((part, at) => at === 0 || (at < HITS_IN_A_PHASE && part.score > 0 && part.score > best[0].score - 1));
+  return chosen.map((part) => {
+    const address = record.meta.address + (part.heading.id && `#${part.heading.id}`);
+    const phase = headings.findLast((found) => found.element === "h2" && found.location < part.heading.location);
+    const link = element("a", { href: new URL(address, root) },
+      element("small", {}, part.heading.id ? [record.meta.title, phase?.text].filter(Boolean).join(" › ") : ""),
+      element("strong", {}, part.heading.text),
+      excerpt(words, part));
+    return { score: part.score, item: element("li", {}, link, ...notice(successors[address])) };
+  });
+}
+
+function notice(holders) {
+  if (!holders) return [];
+  const links = holders.flatMap(([address, title]) => [" Holds now: ", element("a", { href: new URL(address, root) }, title)]);
+  return [element("p", { className: "wd-notice" }, element("b", {}, "Superseded."), ...links)];
+}
+
+async function nextItems() {
+  const [, successors] = await load();
+  const records = await Promise.all(waiting.splice(0, PHASES_AT_ONCE).map((result) => result.data()));
+  const found = records.flatMap((record) => hits(record, successors));
+  return found.toSorted((a, b) => Math.floor(b.score * 2) - Math.floor(a.score * 2)).map((hit) => hit.item);
+}
+
+async function search() {
+  const own = ++turn;
+  const typed = input.value.trim();
+  const query = typed.includes('"') ? typed : typed.split(/\s+/).filter((word) => !FILLER.test(word)).join(" ") || typed;
+  try {
+    const [pagefind] = await load();
+    const answer = query ? await pagefind.debouncedSearch(query, {}, 80) : { results: [] };
+    if (own !== turn || !answer) return;
+    const total = answer.results.length;
+    waiting = answer.results;
+    const items = await nextItems();
+    if (own !== turn) return;
+    list.replaceChildren(...items);
+    more.hidden = !waiting.length;
+    status.textContent = !query ? "" : total ? `Found in ${total.toLocaleString("en")} ${total === 1 ? "place" : "places"}` : "Nothing found. Try fewer words.";
+  } catch {
+    engine = undefined;
+    status.textContent = "The search index could not be loaded.";
+  }
+}
+
+function open() {
+  dialog.showModal();
+  input.select();
+  load().catch(() => (engine = undefined));
+}
+
+opener.hidden = false;
+opener.addEventListener("click", open);
+input.addEventListener("input", search);
+more.addEventListener("click", async () => {
+  list.append(...(await nextItems()));
+  more.hidden = !waiting.length;
+});
+addEventListener("keydown", (event) => {
+  const typing = event.target.closest?.("input:not([type=radio]), select, textarea");
+  if (!dialog.open && ((event.key === "/" && !typing) || (event.key === "k" && (event.ctrlKey || event.metaKey)))) {
+    event.preventDefault();
+    open();
+  }
+});
+dialog.addEventListener("click", (event) => {
+  if (event.target === dialog || event.target.closest("a")) dialog.close();
+});
+dialog.addEventListener("keydown", (event) => {
+  event.stopPropagation(); // Material has keys of its own
+  const stops = [input, ...list.querySelectorAll("li > a")];
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) stops[stops.indexOf(document.activeElement) + step]?.focus();
+  else if (event.key === "Enter" && event.target === input) stops[1]?.click();
+  else if (event.key === "Escape") dialog.close();
+  else return;
+  event.preventDefault();
+});
