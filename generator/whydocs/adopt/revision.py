@@ -73,7 +73,7 @@ def catalog_at(project: Project, commit: str) -> Catalog:
         for folder in wanted[:2]:
             if not os.path.lexists(copy / folder):
                 (copy / folder).mkdir(parents=True)
-        return load_catalog(Project(copy / project.root.relative_to(top), config))
+        return load_catalog(Project(copy / project.root.relative_to(top), config), remember=False)
 
 
 def _check_out(top: Path, commit: str, folders: Iterable[str], copy: Path) -> None:

@@ -14,7 +14,7 @@ import click
 def command(start: Path, revision: str, merge_base: bool, full: bool, strict: bool) -> int:
     """Report the decisions that changed since a git revision, as Markdown.
 
-    Compares REV with the files as they are now, committed or not, and writes nothing.
+    Compares REV with the files as they are now, committed or not, and changes none of them.
     """
     from whydocs.adopt.compare import compare
     from whydocs.adopt.review import review
