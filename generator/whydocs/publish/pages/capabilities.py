@@ -23,6 +23,7 @@ class Summary(NamedTuple):
     name: str
     proposed: bool
     purpose: str
+    latest: CatalogDecision | None  # of those that hold
     active: int
     superseded: int
     inferred: int
@@ -36,7 +37,9 @@ def summarize_capabilities(context: Context) -> list[Summary]:
         superseded = sum(decision.superseded for decision in decisions)
         inferred = sum(name not in decision.capabilities for decision in decisions)
         purpose = summarize(opening[0].text) if opening else ""
-        summaries.append(Summary(name, capability.proposed, purpose, len(decisions) - superseded, superseded, inferred))
+        latest = next((decision for decision in decisions if not decision.superseded), None)
+        counts = (len(decisions) - superseded, superseded, inferred)
+        summaries.append(Summary(name, capability.proposed, purpose, latest, *counts))
     return summaries
 
 

@@ -11,6 +11,7 @@ from whydocs.model.records import CapabilityGap, Entry
 from whydocs.model.references import phase_slug
 from whydocs.publish.pages.addresses import change_folder
 from whydocs.publish.pages.context import Context
+from whydocs.publish.pages.html import split_lead
 from whydocs.publish.pages.pagination import Item, paginate
 from whydocs.publish.pages.phases import Part, PhaseView, join, render_entries
 from whydocs.publish.pages.site import Heading, SearchRecord, SitePage
@@ -45,7 +46,8 @@ def view_change(context: Context, change: Change) -> ChangeView:
     facts = {"change": change, "title": title, "decisions": len(view.cards), **_capabilities(context, view)}
     facts["agents"] = list(dict.fromkeys(filter(None, (phase.record.agent_type for phase in change.phases))))
     view.row = str(context.macros("session_row.html").row(summary=_summary(change), **facts))
-    opening = context.macros("opening.html").opening(change, *_openings(context, change))
+    proposal, preamble = _openings(context, change)
+    opening = context.macros("opening.html").opening(change, *split_lead(proposal), preamble)
     view.pages = _pages(context, change, parts, opening=opening, **facts)
     address = context.to.change(change.id)[1:]
     view.search_records = [SearchRecord(address, change.id, f"{Markup.escape(title)} {opening}")]

@@ -16,6 +16,7 @@ _OPENINGS = {
     "heading_open": '<p class="wd-subhead">',  # a real heading would compete with the page's own
     "heading_close": "</p>",
     "table_open": '<table class="wd-table" tabindex="0">',
+    "th_close": "</th> ",  # or a search index runs the words together
     "hr": "<hr>",
     "softbreak": " ",
     "hardbreak": "<br>",

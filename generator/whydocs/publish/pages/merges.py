@@ -19,7 +19,7 @@ def add_merge_logs(site: Site, context: Context) -> None:
     logs: list[SitePage] = []
     for path, document in reversed(list(context.catalog.merge_logs.items())):
         stem = path.rpartition("/")[2][:-3]
-        folder, title = f"merges/{names.claim(phase_slug(stem))}/", plain_text(document.title) or stem
+        folder, title = f"merges/{names.claim(phase_slug(stem))}/", plain_text(document.title) or f"Merge log {stem}"
         pieces = render_entries(document.preamble, context.origin(path, document))
         headings = {piece.entry.line: text for piece in pieces if (text := _heading(piece.entry))}
         items = [

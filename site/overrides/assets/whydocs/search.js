@@ -4,7 +4,7 @@ const [input, status, list, more] = ["input", "[role=status]", "ol", ".wd-more"]
 const opener = document.querySelector(".wd-open-search");
 const root = new URL("../../", import.meta.url);
 
-const PHASES_AT_ONCE = 8;
+const PHASES_AT_ONCE = 12;
 const HITS_IN_A_PHASE = 2;
 // Pagefind wants every word of a query, and people type questions.
 const FILLER = /^(a|an|and|are|did|do|does|for|how|in|is|it|of|on|our|still|that|the|to|was|we|what|when|where|why)$/i;
@@ -12,11 +12,12 @@ const FILLER = /^(a|an|and|are|did|do|does|for|how|in|is|it|of|on|our|still|that
 let engine;
 let turn = 0;
 let waiting = [];
+let stems = [];
 
 function load() {
   engine ??= Promise.all([
     import(new URL("pagefind/pagefind.js", root)).then(async (pagefind) => {
-      await pagefind.options({ excerptLength: 26, ranking: { metaWeights: { address: 0, title: 1 } } });
+      await pagefind.options({ ranking: { metaWeights: { address: 0, title: 1 } } });
       await pagefind.init();
       return pagefind;
     }),
@@ -39,6 +40,7 @@ function excerpt(words, { start, end, locations }) {
   return element("span", {}, from > start ? "… " : "", ...shown, to < end ? "…" : "");
 }
 
+// A part ranks by its share of the query's words, more so if it is a decision and they are in its title.
 function hits(record, successors) {
   const words = record.content.split(/\s+/);
   const headings = record.anchors.filter((anchor) => /^h\d$/.test(anchor.element));
@@ -46,12 +48,14 @@ function hits(record, successors) {
     const end = all[at + 1]?.location ?? words.length;
     const locations = record.locations.filter((place) => place >= heading.location && place < end).sort((a, b) => a - b);
     const start = Math.min(end, heading.location + (heading.id ? heading.text.split(/\s+/).length : 0));
-    const distinct = new Set(locations.map((place) => words[place]?.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "").slice(0, 4))).size;
-    const score = distinct && distinct + (heading.element === "h4" ? 0.5 : 0) + (locations[0] < start ? 0.25 : 0);
+    const share = (places) => stems.filter((stem) => places.some((place) => words[place]?.toLowerCase().includes(stem))).length / stems.length;
+    const isDecision = heading.element === "h4";
+    const inTitle = isDecision ? share(locations.filter((place) => place < start)) : 0;
+    const score = locations.length && 0.1 + share(locations) + 0.5 * inTitle + (isDecision ? 0.3 : 0);
     return { heading, start, end, score, locations: locations.filter((place) => place >= start) };
   });
   const best = parts.toSorted((a, b) => b.score - a.score);
-  const chosen = best.filter((part, at) => at === 0 || (at < HITS_IN_A_PHASE && part.score > 0 && part.score > best[0].score - 1));
+  const chosen = best.filter((part, at) => at === 0 || (at < HITS_IN_A_PHASE && part.score > 0 && part.score > 0.75 * best[0].score));
   return chosen.map((part) => {
     const address = record.meta.address + (part.heading.id && `#${part.heading.id}`);
     const phase = headings.findLast((found) => found.element === "h2" && found.location < part.heading.location);
@@ -73,7 +77,7 @@ async function nextItems() {
   const [, successors] = await load();
   const records = await Promise.all(waiting.splice(0, PHASES_AT_ONCE).map((result) => result.data()));
   const found = records.flatMap((record) => hits(record, successors));
-  return found.toSorted((a, b) => Math.floor(b.score * 2) - Math.floor(a.score * 2)).map((hit) => hit.item);
+  return found.toSorted((a, b) => b.score - a.score).map((hit) => hit.item);
 }
 
 async function search() {
@@ -86,6 +90,7 @@ async function search() {
     if (own !== turn || !answer) return;
     const total = answer.results.length;
     waiting = answer.results;
+    stems = (query.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""]).map((word) => word.slice(0, Math.max(4, word.length - 3)));
     const items = await nextItems();
     if (own !== turn) return;
     list.replaceChildren(...items);
