@@ -51,7 +51,7 @@ class Loader:
         used: dict[bytes, bytes] = {}
         documents = self._read(project, layout.source_files(), self._depth, stored, used)
         if self._depth == "tags":
-            documents |= self._read(project, _cited_designs(layout, documents), "decisions", stored, used)
+            documents |= self._read(project, _cited_files(layout, documents), "decisions", stored, used)
         if remember and used.keys() != stored.keys():
             write_entries(file, used)
         self._stored, self._documents = used, documents
@@ -95,13 +95,17 @@ def _read_packed(job: _Job) -> bytes:
     return json.dumps(pack(read_document(*job)), separators=(",", ":")).encode()
 
 
-def _cited_designs(layout: Layout, documents: Mapping[str, Document]) -> list[SourceFile]:
-    """The design files that a `supersedes:` tag may point into. Those without a tag of their own are unread so far."""
+def _cited_files(layout: Layout, documents: Mapping[str, Document]) -> list[SourceFile]:
+    """The files that a `supersedes:` tag may point into. Their untagged decisions are unread so far."""
     decisions = (found for document in documents.values() for record in document.phases for found in record.decisions)
-    tags = (tag for decision in decisions if decision.supersedes for tag in decision.tags if tag.kind == "supersedes")
+    tags = (
+        tag for found in decisions if found.supersedes is not None for tag in found.tags if tag.kind == "supersedes"
+    )
     cited = {change_name(found.change.casefold()) for tag in tags if (found := parse_reference(tag.value))}
-    return [
-        SourceFile("design", change.files["design"], change.id)
-        for change in (layout.changes if cited else ())
-        if "design" in change.files and cited & {change.id.casefold(), change_name(change.name).casefold()}
-    ]
+    if not cited:
+        return []
+    changes = (
+        change for change in layout.changes if cited & {change.id.casefold(), change_name(change.name).casefold()}
+    )
+    files = [SourceFile(kind, path, change.id) for change in changes for kind, path in change.files.items()]
+    return [file for file in files if file.kind in ("session-log", "design")]

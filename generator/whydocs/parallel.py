@@ -29,7 +29,7 @@ def map_on_all_cores(job: Callable[[Item], Result], items: Sequence[Item], worth
     workers = min(cores, _MOST_WORKERS)
     pool = ProcessPoolExecutor(workers, get_context("fork" if CAN_FORK else "spawn"), _start_worker, (job,))
     try:
-        yield from pool.map(_do, items, chunksize=max(1, min(32, len(items) // (4 * workers))))
+        yield from pool.map(_do, items, chunksize=max(1, min(32, len(items) // (16 * workers))))
     finally:
         pool.shutdown(cancel_futures=True)
 

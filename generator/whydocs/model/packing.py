@@ -44,12 +44,16 @@ def unpack(data: list[Any], digest: str) -> Document:
 def _pack_phase(record: PhaseRecord) -> list[Any]:
     head = [record.change_id, record.phase_name, record.agent_type, record.summary, record.session_id]
     decisions = [
-        [found.title, found.rationale, found.line, found.number, *([found.tags, found.tag_lines] if found.tags else [])]
+        [found.title, found.rationale, found.capability, found.supersedes, found.further_tags, *_place(found)]
         for found in record.decisions
     ]
     lists = {name: [_pack_value(item) for item in items] for name in _LISTS[1:] if (items := getattr(record, name))}
     sections = [(*section[:3], [_pack_entry(entry) for entry in section.entries]) for section in record.sections]
     return [head, record.date, record.line, record.remark, decisions, lists, sections]
+
+
+def _place(decision: Decision) -> tuple[object, ...]:
+    return decision.line, decision.tag_lines, decision.number
 
 
 def _pack_entry(entry: Entry) -> list[Any]:
@@ -71,7 +75,11 @@ def _unpack_phase(
     sections: list[Any],
 ) -> PhaseRecord:
     record = PhaseRecord(*head, date=date, line=line, remark=remark)
-    record.decisions = [_unpack_decision(*decision) for decision in decisions]
+    for title, rationale, capability, supersedes, further, at, tag_lines, number in decisions:
+        decision = Decision(title, rationale, capability, supersedes, line=at, tag_lines=(*tag_lines,), number=number)
+        if further:
+            decision.further_tags = tuple(Tag(*tag) for tag in further)
+        record.decisions.append(decision)
     for name, items in lists.items():
         setattr(record, name, [_unpack_value(name, item) for item in items])
     by_number = {decision.number: decision for decision in record.decisions} if sections else {}
@@ -82,20 +90,6 @@ def _unpack_phase(
         ]
         record.sections.append(Section(name, title, start, entries))
     return record
-
-
-def _unpack_decision(title: str, rationale: str, line: int, number: int, *tagged: list[Any]) -> Decision:
-    decision = Decision(title, rationale, line=line, number=number)
-    if tagged:
-        decision.tag_lines = tuple(tagged[1])
-        for kind, value in tagged[0]:
-            if kind == "architectural" and decision.capability is None:
-                decision.capability = value
-            elif kind == "supersedes" and decision.supersedes is None:
-                decision.supersedes = value
-            else:
-                decision.further_tags += (Tag(kind, value),)
-    return decision
 
 
 def _unpack_value(section: str, value: Any) -> Any:

@@ -11,11 +11,14 @@ from urllib.parse import quote
 
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.config import Project
+from whydocs.parallel import CAN_FORK, map_on_all_cores
 from whydocs.publish.links import Origin, fragment, is_relative, linked_paths, outside_address
 from whydocs.publish.safe_markdown import code_span, escape_text, safe_blocks, safe_inline
 from whydocs.templating import project_environment
 
 INDEX = "README.md"
+
+_WORTH_A_POOL = 8000  # entries
 
 
 class Link(NamedTuple):
@@ -36,9 +39,9 @@ class PageEntry(NamedTuple):
     source_name: str
     source_address: str
     inferred: bool
-    supersedes: list[Link]
-    superseded_by: list[Link]
-    holds_now: list[Link]  # empty unless that is further along the chain
+    supersedes: tuple[Link, ...]
+    superseded_by: tuple[Link, ...]
+    holds_now: tuple[Link, ...]  # empty unless that is further along the chain
 
 
 def page_name(capability: str) -> str:
@@ -66,14 +69,16 @@ def render_decision_pages(project: Project, catalog: Catalog) -> dict[str, str]:
     templates = project_environment(project)
     capabilities = [capability for name, capability in catalog.capabilities.items() if name in listed]
     index = templates.get_template("decisions/index.md").render(capabilities=capabilities, page_name=page_name)
-    rendered = {INDEX: index}
-    for capability in capabilities:
-        rendered[page_name(capability.name)] = templates.get_template("decisions/capability.md").render(
-            capability=capability,
-            entries=[pages.entry(decision, capability.name) for decision in listed[capability.name]],
-            index="../" * capability.name.count("/") + INDEX,
-        )
-    return rendered
+    template = templates.get_template("decisions/capability.md")
+
+    def render(name: str) -> str:
+        entries = [pages.entry(decision, name) for decision in listed[name]]
+        index = "../" * name.count("/") + INDEX
+        return template.render(capability=catalog.capabilities[name], entries=entries, index=index)
+
+    names = sorted(listed, key=lambda name: -len(listed[name]))  # the longest first, to keep all cores busy
+    worthwhile = CAN_FORK and sum(map(len, listed.values())) > _WORTH_A_POOL
+    return {INDEX: index, **dict(zip(map(page_name, names), map_on_all_cores(render, names, worthwhile), strict=True))}
 
 
 class _Pages:
@@ -83,7 +88,7 @@ class _Pages:
         self.way_to_root = quote(
             Path(os.path.relpath(project.root, project.root / project.config.output_dir)).as_posix()
         )
-        self.quote = cache(quote)
+        self._source = cache(self._describe_source)
 
     def capabilities_of(self, decision: CatalogDecision) -> tuple[str, ...]:
         if decision.capabilities or not self.with_inferred:
@@ -92,23 +97,25 @@ class _Pages:
         return tuple(name for name in decision.inferred_capabilities if name not in twin)
 
     def entry(self, decision: CatalogDecision, page: str) -> PageEntry:
-        path = decision.phase.path
-        definitions = self.catalog.changes[decision.change].documents[path].link_definitions
+        origin, source_name, source_address = self._source(decision.change, decision.phase.path, page.count("/"))
         further = decision.holds_now if decision.holds_now != decision.superseded_by else ()
         return PageEntry(
             page_anchor(decision),
             safe_inline(decision.title) or escape_text(decision.ref),
-            safe_blocks(decision.rationale, Origin(partial(self._rebase, path, page), definitions)),
+            safe_blocks(decision.rationale, origin),
             decision.status,
             decision.phase.date,
             code_span(decision.ref),
-            escape_text(path.rpartition("/")[2]),
-            self._source_address(decision, page),
+            source_name,
+            f"{source_address}{decision.line}",
             not decision.capabilities,
-            [self._link(ref, page) for ref in decision.supersedes],
-            [self._link(ref, page) for ref in decision.superseded_by],
-            [self._link(ref, page) for ref in further],
+            self._links(decision.supersedes, page),
+            self._links(decision.superseded_by, page),
+            self._links(further, page),
         )
+
+    def _links(self, refs: tuple[str, ...], page: str) -> tuple[Link, ...]:
+        return tuple(self._link(ref, page) for ref in refs) if refs else ()
 
     def _link(self, ref: str, page: str) -> Link:
         """To the other decision on this page, else on its own, else in its log."""
@@ -120,18 +127,20 @@ class _Pages:
             way = posixpath.relpath(f"/{page_name(pages[0])}", posixpath.dirname(f"/{page}"))
             address = f"{way}#{page_anchor(other)}"
         else:
-            address = self._source_address(other, page)
+            address = f"{self._source(other.change, other.phase.path, page.count('/'))[2]}{other.line}"
         return Link(safe_inline(other.title) or escape_text(ref), code_span(ref), address)
 
-    def _source_address(self, decision: CatalogDecision, page: str) -> str:
-        return f"{self._file_address(decision.phase.path, page)}?plain=1#L{decision.line}"
+    def _describe_source(self, change: str, path: str, depth: int) -> tuple[Origin, str, str]:
+        """For a page that many folders deep: the file's origin, its name, and its address less the line number."""
+        root = "../" * depth + self.way_to_root
+        definitions = self.catalog.changes[change].documents[path].link_definitions
+        origin = Origin(partial(_rebase, path, root), definitions)
+        return origin, escape_text(path.rpartition("/")[2]), f"{root}/{quote(path)}?plain=1#L"
 
-    def _file_address(self, path: str, page: str) -> str:
-        return f"{'../' * page.count('/')}{self.way_to_root}/{self.quote(path)}"
 
-    def _rebase(self, source: str, page: str, href: str) -> str | None:
-        # The disk is not asked what exists, since an untracked file would make machines disagree.
-        if not is_relative(href):
-            return outside_address(href)
-        paths = linked_paths(href, source)
-        return self._file_address(paths[0], page) + fragment(href) if paths else None
+def _rebase(source: str, root: str, href: str) -> str | None:
+    # The disk is not asked what exists, since an untracked file would make machines disagree.
+    if not is_relative(href):
+        return outside_address(href)
+    paths = linked_paths(href, source)
+    return f"{root}/{quote(paths[0])}{fragment(href)}" if paths else None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from whydocs.files import decode
+from whydocs.files import TooLargeError, decode
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.document import Document
 from whydocs.model.errors import FileError
@@ -36,25 +36,29 @@ def read_document(file: SourceFile, content: bytes, depth: Depth) -> Document:
         text, findings = _without_secrets(decode(content, file.path))
     except FileError as error:
         return unreadable(error)
-    document = _READERS[file.kind](text, file.change) if findings or _needs_parsing(file, text, depth) else Document()
+    if depth == "tags" and file.kind == "session-log":
+        document = read_session_log(text, file.change, decisions_only=True)
+    elif findings or _needs_parsing(file, text, depth):
+        document = _READERS[file.kind](text, file.change)
+    else:
+        document = Document()
     document.diagnostics += findings
-    if depth == "tags":
+    if depth == "tags" and file.kind != "episode":
         document.preamble = []
         document.phases = [_tags_alone(record) for record in document.phases]
     return document
 
 
 def _tags_alone(record: PhaseRecord) -> PhaseRecord:
-    """All that the decision pages need. An untagged decision keeps its title, for a link to show."""
-    for decision in record.decisions:
-        if decision.capability is None:
-            decision.rationale = ""
+    """All that the decision pages need of a change that no `supersedes:` tag points into."""
+    tagged = [decision for decision in record.decisions if decision.tag_lines]
     names = (record.change_id, record.phase_name, record.agent_type, "")
-    return PhaseRecord(*names, decisions=record.decisions, date=record.date, line=record.line)
+    return PhaseRecord(*names, decisions=tagged, date=record.date, line=record.line)
 
 
 def unreadable(error: FileError) -> Document:
-    return Document(diagnostics=[diagnose("unreadable-file", error.line or 1, error.cause)])
+    code = "limit-exceeded" if isinstance(error, TooLargeError) else "unreadable-file"
+    return Document(diagnostics=[diagnose(code, error.line or 1, error.cause)])
 
 
 def _needs_parsing(file: SourceFile, text: str, depth: Depth) -> bool:

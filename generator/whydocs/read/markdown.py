@@ -11,6 +11,7 @@ from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.token import Token
 
 from whydocs.model.diagnostics import Diagnostic, diagnose
+from whydocs.read.shortcuts import QuickState, add_shortcuts
 
 MAX_NESTING = 40  # a quotation is one level and a list two
 
@@ -29,6 +30,7 @@ def parser() -> MarkdownIt:
     markdown.enable(["table", "strikethrough"]).disable("html_inline")
     markdown.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "reference", "blockquote"]})
     markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
+    add_shortcuts(markdown)
     return markdown
 
 
@@ -90,6 +92,7 @@ class Tree:
     front_matter: str
     link_definitions: dict[str, dict[str, str]]
     diagnostics: list[Diagnostic]
+    decisions_only: bool = False  # lets readers pass over sections that cannot hold a decision
 
     def source(self, start: int, end: int, indent: int = 0) -> str:
         """Lines as written, less up to `indent` columns."""
@@ -139,7 +142,8 @@ def parse_tree(text: str) -> Tree:
 def _parse(text: str, lines: list[str]) -> Tree:
     tokens: list[Token] = []
     env: dict[str, Any] = {}
-    parser().block.parse(text, parser(), env, tokens)
+    state = QuickState(text, parser(), env, tokens)
+    parser().block.tokenize(state, 0, state.lineMax)
     definitions = {label: {"href": to["href"], "title": to["title"]} for label, to in env.get("references", {}).items()}
     tree = Tree(lines, [], "", definitions, [])
     open_lists = [tree.blocks]

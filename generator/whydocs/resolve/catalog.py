@@ -22,7 +22,8 @@ def build_catalog(layout: Layout, documents: Mapping[str, Document], config: Con
     capabilities = known_capabilities(layout, config)
     resolver = _Resolver(CapabilityIndex(capabilities, config), ReferenceIndex(changes.values()))
     for change, phase in _newest_first(changes.values()):
-        resolver.add_phase(change, phase)
+        if phase.record.decisions:
+            resolver.add_phase(change, phase)
     resolver.link()
     decisions = resolver.decisions
     for change in changes.values() if twins else ():
@@ -30,7 +31,7 @@ def build_catalog(layout: Layout, documents: Mapping[str, Document], config: Con
             decisions[ref] = decisions[ref]._replace(twin=twin)
     findings = [*layout.diagnostics, *resolver.diagnostics]
     for path, document in documents.items():
-        findings += [found._replace(path=path) for found in document.diagnostics if resolver.is_worth_saying(found)]
+        findings += (found._replace(path=path) for found in document.diagnostics if resolver.is_worth_saying(found))
     return Catalog(
         changes,
         decisions,
@@ -62,14 +63,13 @@ class _Resolver:
         self._claims: defaultdict[str, dict[str, int]] = defaultdict(dict)  # each target with its tag's line
 
     def add_phase(self, change: Change, phase: Phase) -> None:
-        touched = map(self.capabilities.real_name, change.delta_capabilities if phase.source == "design" else ())
-        inferred = tuple(dict.fromkeys(name for name in touched if name))
+        inferred: tuple[str, ...] = ()
+        if phase.source == "design":
+            inferred = tuple(dict.fromkeys(filter(None, map(self.capabilities.real_name, change.delta_capabilities))))
         for decision in phase.record.decisions:
             ref = format_reference(change.id, phase.slug, decision.number)
             names: dict[str, None] = {}
-            for (kind, value), line in (
-                zip(decision.tags, decision.tag_lines, strict=True) if decision.tag_lines else ()
-            ):
+            for (kind, value), line in zip(decision.tags, decision.tag_lines, strict=True):
                 found = self.capabilities.find(value) if kind == "architectural" else self.references.find(value)
                 if isinstance(found, Problem):
                     self.diagnostics.append(diagnose(found.code, line, found.message, path=phase.path, subject=value))
