@@ -9,13 +9,17 @@ from whydocs.model.errors import FileError
 MAX_FILE_BYTES = 10_000_000
 
 
+class TooLargeError(FileError):
+    """A file over the size limit."""
+
+
 def read_bytes(path: Path | str) -> bytes:
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise FileError(path, "not a regular file")
         if status.st_size > MAX_FILE_BYTES:
-            raise FileError(path, f"{status.st_size:,} bytes is over the file size limit of {MAX_FILE_BYTES:,}")
+            raise TooLargeError(path, f"{status.st_size:,} bytes is over the file size limit of {MAX_FILE_BYTES:,}")
         with open(path, "rb", buffering=0) as file:
             return file.read()
     except OSError as error:

@@ -20,6 +20,8 @@ SEVERITIES: dict[str, Severity] = {
     "broken-front-matter": "warning",
     "misplaced-tag": "note",
     "misspelt-tag": "warning",
+    "unlisted-decision": "warning",
+    "misnamed-log": "warning",
     "stranded-decision": "note",
     "undated-phase": "note",
     "misnumbered-decision": "note",

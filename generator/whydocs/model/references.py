@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
-_DATE_PREFIXES = re.compile(r"(?:\d{4}-\d\d-\d\d-(?=.))*")
+# What is left becomes a folder on the site, so it may not be "..".
+_DATE_PREFIXES = re.compile(r"(?:\d{4}-\d\d-\d\d-(?=[^.]))*")
 _TARGET = re.compile(r"(?:([^/]+)/)?\s*[Dd]([0-9]{1,9})")
 _CAPABILITY_PART = re.compile(r"(?=.{2,52}$)[a-z0-9]+(?:-[a-z0-9]+)*")
 
@@ -32,6 +34,7 @@ def change_name(folder_name: str) -> str:
     return _DATE_PREFIXES.sub("", unicodedata.normalize("NFC", folder_name), count=1)
 
 
+@lru_cache(maxsize=1024)  # a few names recur in every log
 def phase_slug(name: str) -> str:
     return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFC", name).lower()).strip("-") or "phase"
 

@@ -13,7 +13,8 @@ from whydocs.record.locking import remove_drafts
 
 # Only a line that opens with the notice counts: a hand-written page may well mention the command.
 _NOTICE = re.compile(
-    rb"^(?:\xef\xbb\xbf)?(?:<!-- |> )?(?:This directory is )?\**generated\** by `make decisions`", re.I | re.M
+    rb"^(?:\xef\xbb\xbf)?(?:(?:<!-- |> )\**generated|This directory is \*\*generated)\** by `make decisions`",
+    re.I | re.M,
 )
 _NOTICE_WITHIN = 1000  # bytes from the top
 

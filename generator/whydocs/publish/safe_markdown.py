@@ -4,19 +4,23 @@ HTML and braces become text, headings become bold lines, and images become links
 """
 
 import re
+from collections import ChainMap
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any, cast
 
 from markdown_it.token import Token
 
 from whydocs.publish.links import Origin
-from whydocs.read.inline import mask_code
 from whydocs.read.markdown import opens_block, parser
 
-_RISKY = re.compile(r"[<\[\]{`\\\n]|#$")
-_SPECIAL = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|[<{\n]|~(?=~)|&(?=#?\w+;)|[#!]$")
+# One line of words, emphasis and simple code spans. Most of a log is like that, and needs no parse.
+_HARMLESS = re.compile(r"(?:[^<\[\]{`\\\0-\x1f]++|`[^`\0-\x1f]++`(?!`))*+(?<!#)")
+# Some of these end a line for one renderer or another, and Python-Markdown marks its own work with two.
+_CONTROL = re.compile(r"[\0-\x08\x0b-\x1f]")
+_SPECIAL = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|[<{\n]|~(?=~|$)|&(?=#?\w+;)|[#!]$")
 _PLACEHOLDER = re.compile(r"(<[\w-]+>)")
-_LINE_OPENING = re.compile(r"^(?:[#>+=|:!?-]|\d+[.)])")
+_LINE_OPENING = re.compile(r"^(?:[#>+=|:!?-]|\d+[.)]|~(?=~~))")
 # Backslashes read better, but Python-Markdown takes them before these characters only.
 _TAKES_BACKSLASH = "\\`*_[]{#+-.!)"
 _NAMED = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -25,11 +29,13 @@ _NOWHERE = Origin()
 
 def escape_text(text: str) -> str:
     """Plain text, such as a folder's name, as Markdown."""
-    return _SPECIAL.sub(_escape_last, text)
+    return _SPECIAL.sub(_escape_last, _CONTROL.sub(" ", text))
 
 
 def code_span(text: str) -> str:
-    text = text.replace("\n", " ")
+    if "`" not in text and text.isprintable() and text[:1] != " ":
+        return f"`{text}`"
+    text = _CONTROL.sub(" ", text).replace("\n", " ")
     fence = "`" * (_longest_backticks(text) + 1)
     space = " " if len(fence) > 1 or (text[:1] == text[-1:] == " " and text.strip()) else ""
     return f"{fence}{space}{text}{space}{fence}"
@@ -37,17 +43,17 @@ def code_span(text: str) -> str:
 
 def safe_inline(markdown: str) -> str:
     """A title on one line and without links, fit for a heading or for the text of a link."""
-    if not _RISKY.search(mask_code(markdown)) and "\n" not in markdown:
+    if _HARMLESS.fullmatch(markdown):
         return markdown
-    tokens = parser().parseInline(markdown.replace("\n", " "))[0].children
+    tokens = parser().parseInline(re.sub(r"[\r\n]", " ", markdown))[0].children
     return _inline(tokens or [], Origin(lambda _: None))
 
 
 def safe_blocks(markdown: str, origin: Origin = _NOWHERE) -> str:
     """A rationale, fit to stand between blank lines."""
-    if not _RISKY.search(mask_code(markdown)) and not opens_block(markdown) and "\n" not in markdown:
+    if _HARMLESS.fullmatch(markdown) and not opens_block(markdown):
         return markdown
-    tokens = parser().parse(markdown, {"references": dict(origin.link_definitions)})
+    tokens = parser().parse(markdown, {"references": ChainMap({}, cast("dict[str, Any]", origin.link_definitions))})
     levels: list[list[str]] = [[]]
     openers: list[Token] = []
     for token in tokens:
@@ -58,19 +64,23 @@ def safe_blocks(markdown: str, origin: Origin = _NOWHERE) -> str:
             parts = levels.pop()
             levels[-1].append(_container(openers.pop(), parts))
         elif token.type != "definition":
-            levels[-1].append(_leaf(token, origin, in_table=bool(openers) and openers[-1].tag in ("td", "th")))
+            levels[-1].append(_leaf(token, origin, openers[-1].tag if openers else ""))
     return "\n\n".join(levels[0])
 
 
-def _leaf(token: Token, origin: Origin, *, in_table: bool) -> str:
+def _leaf(token: Token, origin: Origin, parent: str) -> str:
     if token.type == "inline":
         text = _inline(token.children or [], origin)
-        return text.replace("|", "\\|") if in_table else text
+        return text.replace("|", "\\|") if parent in ("td", "th") else text
     if token.type == "hr":
         return "***"
-    fence = "`" * max(3, _longest_backticks(token.content) + 1)
+    code = _CONTROL.sub(" ", token.content).rstrip()
+    if parent:
+        # Python-Markdown knows no fence inside a list or a quotation, and would act on what this one holds.
+        return "  \n".join(code_span(line) for line in code.split("\n") if line.strip())
+    fence = "`" * max(3, _longest_backticks(code) + 1)
     language = re.match(r"[\w+-]*", token.info.strip())
-    return f"{fence}{language[0] if language else ''}\n{token.content.rstrip()}\n{fence}"
+    return f"{fence}{language[0] if language else ''}\n{code}\n{fence}"
 
 
 def _container(opener: Token, parts: list[str]) -> str:
@@ -81,7 +91,7 @@ def _container(opener: Token, parts: list[str]) -> str:
             return "\n".join(f"> {line}".rstrip() for line in "\n\n".join(parts).split("\n"))
         case "list_item":
             marker = f"{opener.info}{opener.markup} "
-            return marker + re.sub(r"\n(?=.)", "\n" + " " * max(4, len(marker)), "\n\n".join(parts))
+            return marker + re.sub(r"\n(?=.)", "\n" + " " * max(4, len(marker)), "\n\n".join(parts) or "&nbsp;")
         case "tr":
             return f"| {' | '.join(parts)} |" + ("\n" if parts else "")
         case "thead":

@@ -9,16 +9,21 @@ from whydocs.read.inline import code_spans, mask_code, unwrap
 from whydocs.read.tags import TagSpan, attach_tags, run_before, run_from, tag_spans
 
 _DASH = re.compile(r"[—―]|(?<=[\s\0])(?:–|-{1,3})(?=\s|$)")
-_SEPARATOR = re.compile(r"\s*(?:[—–―：]|-{2,3}(?!-)(?:(?<=\S--)|(?!\w))|-(?=\s|$)|:(?!:)|\.(?=\s|$))\s*")
+_SEPARATOR = re.compile(r"\s*(?:[—–―：。]|[−→](?=\s)|-{2,3}(?!-)(?:(?<=\S--)|(?!\w))|-(?=\s|$)|:(?!:)|\.(?=\s|$))\s*")
 _FULL_STOP = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bcf)(?<!\.)\.(?=\s|$)")
 _COLON = re.compile(r":(?=\s|$)|：")
 _ASIDE = re.compile(r"\([^()]*\)")
 _DELIMITERS = {"**": re.compile(r"\*{2,}"), "__": re.compile(r"_{2,}")}
-_AFTER_BOLD = " \t\n\0:.,;—–―：(-"
+_AFTER_BOLD = " \xa0\t\n\0:.,;—–―：。，（(-"
 
 
-def read_decision(paragraph: str, rest: str, line: int, diagnostics: list[Diagnostic]) -> Decision:
-    """The decision in an item or paragraph. `rest` holds the blocks that follow and belong to it."""
+def read_decision(
+    paragraph: str, rest: str, line: int, diagnostics: list[Diagnostic], *, lead_ins: int = 2
+) -> Decision:
+    """The decision in an item or paragraph. `rest` holds the blocks that follow and belong to it.
+
+    `lead_ins` bounds what may stand before the title: a "Decision:" label, and tags.
+    """
     spans = code_spans(paragraph)
     masked = mask_code(paragraph, spans)
     candidates = tag_spans(paragraph, spans)
@@ -26,9 +31,9 @@ def read_decision(paragraph: str, rest: str, line: int, diagnostics: list[Diagno
     if bold_end:
         title = paragraph[2 : bold_end - 2]
         label = _SEPARATOR.match(masked, bold_end)
-        if title.lower() == "decision:" or (title.lower() == "decision" and label and ":" in label[0]):
+        if lead_ins and (title.lower() == "decision:" or (title.lower() == "decision" and label and ":" in label[0])):
             start = label.end() if label else bold_end
-            return read_decision(paragraph[start:].lstrip(), rest, line, diagnostics)
+            return read_decision(paragraph[start:].lstrip(), rest, line, diagnostics, lead_ins=lead_ins - 1)
         title_end = bold_end
         candidates = [span for span in candidates if span.start >= bold_end]
     else:
@@ -36,10 +41,15 @@ def read_decision(paragraph: str, rest: str, line: int, diagnostics: list[Diagno
         title = paragraph[:title_end]
     taken, rationale = _split_after_title(paragraph, masked, title_end, candidates)
     title = unwrap(title)
-    if bold_end and title[-1:] in ":." and not title.endswith("..") and not _has_separator(masked, title_end, taken):
+    if (
+        bold_end
+        and title[-1:] in ":.：。"
+        and not title.endswith("..")
+        and not _has_separator(masked, title_end, taken)
+    ):
         title = title[:-1]
-    if not title and not bold_end and taken and rationale:  # the tags came first
-        decision = read_decision(rationale, rest, line, diagnostics)
+    if lead_ins and not title and not bold_end and taken and rationale:  # the tags came first
+        decision = read_decision(rationale.lstrip(), rest, line, diagnostics, lead_ins=lead_ins - 1)
     else:
         decision = Decision(unescape(title), unescape((unwrap(rationale) + rest).lstrip("\n")), line=line)
     attach_tags(decision, paragraph, taken, line, diagnostics)

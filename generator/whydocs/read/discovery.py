@@ -18,6 +18,8 @@ _CHANGE_FILES: dict[str, FileKind] = {
 }
 EXISTING_EPISODES = ".ai/repo/sessions"
 _MERGE_LOG = re.compile(r".*\d{4}-\d\d-\d\d.*\.md", re.I)
+_LIKE_A_LOG = re.compile(r"sessions?[-_ ]?logs?\.(?:md|markdown|txt|md\.txt|md\.md)", re.I)
+MAX_FOLDER_DEPTH = 50
 
 
 def discover(project: Project) -> Layout:
@@ -64,6 +66,9 @@ class _Walker:
         # A folder that the user named outright may lie outside the project. One reached by a link may not.
         named = (project.config.archive_root, project.config.capabilities_root)
         self._inside = [self.root, *(Path(os.path.abspath(self.root / folder)) for folder in named)]
+        self._archive_root = Path(os.path.realpath(self._inside[1]))
+        self._links: dict[str, Path] = {}  # to folders
+        self._followed: set[Path] = set()
 
     def relative(self, folder: str) -> str:
         return Path(os.path.relpath(self.root / folder, self.root)).as_posix()
@@ -74,22 +79,34 @@ class _Walker:
         files: list[str] = []
         if not checked and not self._stays_inside(folder):
             return folders, files
+        if folder.count("/") >= MAX_FOLDER_DEPTH:
+            self._report("limit-exceeded", folder, f"folders are nested deeper than the limit of {MAX_FOLDER_DEPTH}")
+            return folders, files
         try:
             with os.scandir(f"{self.root}/{folder}") as entries:
                 for entry in entries:
-                    if entry.is_symlink() and not self._may_follow(f"{folder}/{entry.name}"):
+                    name, is_link = entry.name, entry.is_symlink()
+                    is_folder = os.path.isdir(entry) if is_link else entry.is_dir()
+                    if is_folder and name[0] == ".":
                         continue
-                    if not entry.is_dir():
-                        files.append(entry.name)
-                    elif entry.name[0] != ".":
-                        folders.append(entry.name)
+                    if not name.isascii() and not self._is_text(folder, name, is_folder):
+                        continue
+                    if not is_link or self._may_follow(f"{folder}/{name}"):
+                        (folders if is_folder else files).append(name)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:
-            self.layout.diagnostics.append(
-                diagnose("unreadable-file", 1, f"cannot be read: {error.strerror}", path=folder)
-            )
+            self._report("unreadable-file", folder, f"cannot be read: {error.strerror}")
         return sorted(folders), sorted(files)
+
+    def _report(self, code: str, path: str, message: str) -> None:
+        self.layout.diagnostics.append(diagnose(code, 1, message, path=path))
+
+    def _is_text(self, folder: str, name: str, is_folder: bool) -> bool:
+        shown = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+        if shown != name and (is_folder or name.lower().endswith(".md")):
+            self._report("unreadable-file", f"{folder}/{shown}", "its name is not UTF-8; rename it")
+        return shown == name
 
     def _stays_inside(self, path: str) -> bool:
         target = Path(os.path.realpath(self.root / path))
@@ -98,15 +115,15 @@ class _Walker:
             and ".git" not in target.parts[len(self.root.parts) :]
         ):
             return True
-        finding = diagnose("outside-link", 1, "leads outside the project, so it is not read", path=path)
-        if finding not in self.layout.diagnostics and os.path.lexists(self.root / path):
-            self.layout.diagnostics.append(finding)
+        if os.path.lexists(self.root / path):
+            self._report("outside-link", path, "leads outside the project, so it is not read")
         return False
 
     def _may_follow(self, link: str) -> bool:
         target = Path(os.path.realpath(self.root / link))
         if not target.is_dir():
             return not link.lower().endswith((".md", ".yaml")) or self._stays_inside(link)
+        self._links[link] = target
         # A link to a folder above itself would be walked for ever.
         above = (Path(os.path.realpath(folder)) for folder in (self.root / link).parents)
         return self._stays_inside(link) and not any(folder.is_relative_to(target) for folder in above)
@@ -128,11 +145,28 @@ class _Walker:
             self.strays.append(ChangeFolder(folder, "archive" in parts, files={"session-log": found["session-log"]}))
         if within and "spec.md" in files and folder.startswith(f"{within.path}/specs/"):
             within.delta_specs[folder[len(within.path) + len("/specs/") :]] = f"{folder}/spec.md"
+        for name in files:
+            if name[0] in "sS" and found.get("session-log") != f"{folder}/{name}" and _LIKE_A_LOG.fullmatch(name):
+                self._report("misnamed-log", f"{folder}/{name}", "is not read; a folder has one log, session-log.md")
         for name in folders:
-            self.walk_for_changes(f"{folder}/{name}", within, checked=True)
+            if not self._is_second_way(f"{folder}/{name}"):
+                self.walk_for_changes(f"{folder}/{name}", within, checked=True)
+
+    def _is_second_way(self, folder: str) -> bool:
+        """Whether a link leads to changes that are read anyway, whose decisions would then count twice."""
+        if folder not in self._links:
+            return False
+        target = self._links[folder]
+        if target.is_relative_to(self._archive_root):
+            return not any(part[0] == "." for part in target.relative_to(self._archive_root).parts)
+        known = target in self._followed
+        self._followed.add(target)
+        return known
 
     def walk_for_specs(self, folder: str, capability: str) -> None:
         folders, files = self.names_in(folder, checked=bool(capability))
+        if capability and folder in self._links:  # links that fork below links would multiply the names
+            folders = [name for name in folders if f"{folder}/{name}" not in self._links]
         if capability:
             self.layout.specs[capability] = f"{folder}/spec.md" if "spec.md" in files else None
         for name in folders:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from whydocs.model.dates import DATE, find_date
 from whydocs.model.escapes import unescape
 
-_PREFIX = re.compile(r"phase(?:\s*[:：—–]|\s+-+(?=\s)|\s+(?![\s\d(]))\s*", re.I)
-_BRACKETS = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
+_PREFIX = re.compile(r"(?:[^\w\0-\x7f]{1,4} ?)?phase(?:\s*[:：—–]|\s+-+(?=\s)|\s+(?![\s\d(]))\s*", re.I)
+_BRACKETS = re.compile(r"\(([^()]*)\)|（([^（）]*)）|\[([^\[\]]*)\]")
 _DATE_LIKE = re.compile(r"\b(?:19|20)\d\d\b|YYYY")
-_USUAL_NAME = re.compile(
+USUAL_NAME = re.compile(
     r"(?:plan(?:ning)?|implement(?:ation)?|validat(?:e|ion)|clean-?up)(?: iteration)?(?: \d+)?|phase \d+\b.*", re.I
 )
 _FIELD = re.compile(r"(?:[-*] +)?\**(agent(?: type)?|session(?: id(?:\(s\))?)?|date(?: range)?)\**:\**(?: +|$)", re.I)
@@ -33,7 +33,7 @@ def read_phase_heading(text: str) -> PhaseHeading:
     exact = [brackets for brackets in dated if DATE.search(brackets[0])]
     place = exact[-1] if exact else DATE.search(text) or (dated[-1] if dated else None)
     if place is None:
-        return PhaseHeading(unescape(text), None, "", "", bool(prefix or _USUAL_NAME.fullmatch(text)))
+        return PhaseHeading(unescape(text), None, "", "", bool(prefix or USUAL_NAME.fullmatch(text)))
     when = find_date(place[0])
     name, after = text[: place.start()].strip(), text[place.end() :].strip(_EDGES)
     agent = ""
@@ -46,10 +46,10 @@ def read_phase_heading(text: str) -> PhaseHeading:
             agent, after = after[1:-1], ""
     elif not name:
         name, after = after, ""
-    detail = place[0].strip("()[]")
+    detail = place[0].strip("()[]（）")
     remark = " — ".join(part for part in ("" if detail == when else detail, after) if part)
     return PhaseHeading(
-        unescape(name), when, unescape(remark), agent, bool(prefix or when or _USUAL_NAME.fullmatch(name))
+        unescape(name), when, unescape(remark), agent, bool(prefix or when or USUAL_NAME.fullmatch(name))
     )
 
 

@@ -15,6 +15,8 @@ from whydocs.model.config import Config, Project
 from whydocs.model.diagnostics import SEVERITIES
 from whydocs.model.errors import FileError, UsageError, did_you_mean
 
+_NEVER_ALIASES = ("site-name", "site-url", "repo-url", "repo-branch", "strict-since", "output-dir", "archive-root")
+
 
 def find_root(start: Path) -> Path | None:
     """The nearest folder, from `start` upward, that holds `openspec/`."""
@@ -51,12 +53,19 @@ def read_config(root: Path) -> Config:
         if file == shared and "whydocs" not in text:
             return Config()
         table = tomllib.loads(text)
-        config: Config = _convert(table if file == own else table.get("tool", {}).get("whydocs", {}), Config, ())
+        if file == shared:
+            tools = table.get("tool")
+            table = tools.get("whydocs", {}) if isinstance(tools, dict) else {}
+        elif "tool" in table:
+            raise _BadSetting(("tool",), "belongs in pyproject.toml; here, write the settings with no table above them")
+        config: Config = _convert(table, Config, ())
         _check_values(config)
     except FileError as error:
         raise UsageError(str(error)) from error
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{file}: not valid TOML: {error}") from error
+    except RecursionError as error:
+        raise UsageError(f"{file}: not valid TOML: nested too deeply") from error
     except _BadSetting as error:
         raise UsageError(f"{file}:{_line_of(error.keys, text)}: {error}") from error
     return config
@@ -95,6 +104,8 @@ def _convert(value: Any, wanted: Any, keys: tuple[str, ...]) -> Any:
     if type(value) is not wanted:
         kind = {str: "text in quotes", bool: "true or false", date: "a date, such as 2026-01-31"}[wanted]
         raise _BadSetting(keys, f"must be {kind}")
+    if isinstance(value, str) and re.search(r"[\0-\x1f]", value):  # "docs\new" holds a line feed
+        raise _BadSetting(keys, "holds a control character; write folders with / and not with \\")
     return value
 
 
@@ -112,9 +123,12 @@ def _check_values(config: Config) -> None:
             raise _BadSetting(("severity", code), f"is not a diagnostic{did_you_mean(code, SEVERITIES, cutoff=0)}")
         if SEVERITIES[code] == "error":
             raise _BadSetting(("severity", code), "cannot be changed: the file's decisions would be dropped")
-    for alias in config.aliases:
+    for key in ("archive-root", "capabilities-root", "output-dir"):
+        if not getattr(config, key.replace("-", "_")).strip():
+            raise _BadSetting((key,), "is empty; name a folder or remove the line")
+    for alias, name in config.aliases.items():
         # TOML files every later key under the last table, so a setting typed at the end lands here.
-        if alias in ("site-name", "site-url", "repo-url", "repo-branch", "strict-since", "output-dir"):
+        if alias in _NEVER_ALIASES or (alias, name) in (("capabilities", "specs"), ("design-decisions", "all")):
             raise _BadSetting(("aliases", alias), "is a setting; move it above the first [table]")
     for key, address in (("repo-url", config.repo_url), ("site-url", config.site_url)):
         if address is not None and not re.match(r"https?://[^/\s]+", address):

@@ -10,13 +10,14 @@ from whydocs.model.records import SECTION_TITLES, Decision, Entry, PhaseRecord, 
 from whydocs.read.decision import opens_in_bold, read_decision, read_heading_decision
 from whydocs.read.inline import unwrap
 from whydocs.read.items import ITEM_READERS
-from whydocs.read.markdown import Block, Tree
+from whydocs.read.markdown import Block, Tree, make_paragraph
 from whydocs.read.tags import mentions_tag
 
 _NOT_LETTERS = re.compile(r"\([^()]*\)\s*$|[\W\d_]+")
 _SECTION_NAMES = {_NOT_LETTERS.sub("", title.lower()): name for name, title in SECTION_TITLES.items()} | {
     **dict.fromkeys(("decision", "keydecisions", "decisionsmade", "designdecisions"), "decisions"),
-    **dict.fromkeys(("architecturaldecisions", "architecturedecisions"), "decisions"),
+    **dict.fromkeys(("architecturaldecisions", "architecturedecisions", "technicaldecisions"), "decisions"),
+    **dict.fromkeys(("decisionstaken", "decisionsandrationale", "decisionsrationale", "keydecisionsmade"), "decisions"),
     **dict.fromkeys(("alternatives", "rejectedalternatives", "alternativesrejected"), "alternatives"),
     "tradeoff": "trade_offs",
     "capabilitygaps": "capability_gaps",
@@ -26,10 +27,11 @@ _SECTION_NAMES = {_NOT_LETTERS.sub("", title.lower()): name for name, title in S
 _NOTHING = re.compile(
     r"[(_*]*(?:(?:none|n/a)(?: (?:new|yet|so far|identified|observed|remaining|at \w+ time|(?:for |in )?this phase))?"
     r"|no (?:(?:significant|new|major|architectural|further|additional|open) )*(?:decisions?|questions)"
-    r"(?:(?: were| was)? (?:required|made|needed|taken|recorded)\b.*| (?:in |for )?this phase)?"
+    r"(?:(?: were| was)? (?:required|made|needed|taken|recorded)\b(?! by ).*+| (?:in |for )?this phase)?"
     r"|\.\.\.|…|<decision title>|<routine decision title>)[.)_*]*(?: (?:[—–]|--?) .*)?",
     re.I,
 )
+_LOOKS_LISTED = re.compile(r"[>\s]*+(?:\d+[.)]|[-*•])\s+\*\*")
 _CHECK_BOX = re.compile(r"\[([ xX])\](?:\s+|$)")
 DECISION_LABEL = re.compile(r"(?:(?:Decision|ADR)[ -]*D?|[A-Z]{1,2}-?)(\d{1,6})(?:[.:)]? *[—–]|[.:)]| --?)(?: +|$)")
 
@@ -44,10 +46,18 @@ def read_sections(tree: Tree, blocks: list[Block], record: PhaseRecord) -> None:
     summary: list[str] = []
     for heading, body in _split_at_headings(blocks):
         name = section_name(heading.text) if heading else None
+        if tree.decisions_only and record.date and name != "decisions" and not _may_hold_tag(tree, body):
+            continue
         entries = _decision_entries(tree, body) if name == "decisions" else read_entries(tree, body, name)
         title = unescape(heading.text.strip("*:") if name else heading.text) if heading else ""
         if heading or entries:
             record.sections.append(Section(name, title, heading.line if heading else entries[0].line, entries))
+        if name == "decisions" and heading and in_sections and any(entry.value for entry in entries):
+            message = (
+                f"a second Decisions section in one phase counts on from D{len(in_sections) + 1}; "
+                "to start a new phase, write '## Phase: Name (YYYY-MM-DD)' above it"
+            )
+            tree.diagnostics.append(diagnose("misnumbered-decision", heading.line, message))
         for entry in entries:
             if isinstance(entry.value, Decision):
                 (in_sections if name == "decisions" else stranded).append(entry.value)
@@ -69,6 +79,10 @@ def read_entries(tree: Tree, blocks: list[Block], section: str | None = None) ->
         elif block.kind != "hr":
             entries.append(_prose_entry(tree, block))
     return entries
+
+
+def _may_hold_tag(tree: Tree, blocks: list[Block]) -> bool:
+    return bool(blocks) and mentions_tag("\n".join(tree.lines[blocks[0].start : blocks[-1].end]))
 
 
 def _split_at_headings(blocks: list[Block]) -> Iterator[tuple[Block | None, list[Block]]]:
@@ -103,6 +117,8 @@ def _prose_entry(tree: Tree, block: Block) -> Entry:
 
 def _item_entries(tree: Tree, item: Block, section: str | None) -> list[Entry]:
     """The item's entry, followed by one for each tagged item nested in it."""
+    if item.children and item.children[0].is_underlined:  # by a `---` that was meant as a separator
+        make_paragraph(item.children[0])
     paragraph, rest = tree.split_item(item)
     box = _CHECK_BOX.match(paragraph)
     paragraph = paragraph[box.end() :] if box else paragraph
@@ -131,16 +147,38 @@ def _bare_title(decision: Decision, text: str) -> str:
 
 def _decision_entries(tree: Tree, blocks: list[Block]) -> list[Entry]:
     entries: list[Entry] = []
-    for block, attached in _group_decisions(tree, blocks):
+    groups = _group_decisions(tree, blocks)
+    has_items = any(block.kind == "list_item" for block, _ in groups)
+    for block, attached in groups:
         if block.kind == "heading" and _is_decision_heading(block):
             label = DECISION_LABEL.match(block.text)
             decision = heading_decision(tree, block, block.text[label.end() :] if label else block.text, attached)
             entries.append(Entry(tree.source(block.start, (attached or [block])[-1].end), block.line, value=decision))
         elif block.kind == "list_item":
             entries += _item_entries(tree, replace(block, end=(attached or [block])[-1].end), "decisions")
+        elif not has_items and (written := _paragraph_decision(tree, block)):
+            entries.append(Entry(tree.source(block.start, block.end), block.line, value=written))
         else:
             entries += read_entries(tree, [block])
+            _warn_of_unlisted(tree, block)
     return entries
+
+
+def _paragraph_decision(tree: Tree, block: Block) -> Decision | None:
+    """Untagged ones count too, or tagging one later would renumber the others."""
+    title = opens_in_bold(block.text) if block.kind == "paragraph" else None
+    if not title or _NOTHING.fullmatch(title) or title.strip(":").lower() in ("note", "rationale", "why", "reason"):
+        return None
+    decision = read_decision(block.text, "", block.line, tree.diagnostics)
+    return decision if decision.rationale or decision.tags else None
+
+
+def _warn_of_unlisted(tree: Tree, block: Block) -> None:
+    for index in range(block.start, block.end) if block.kind in ("paragraph", "code_block", "blockquote") else ():
+        if _LOOKS_LISTED.match(tree.lines[index]):
+            message = "this looks like a decision but is not a list item; start it at the margin, after a blank line"
+            tree.diagnostics.append(diagnose("unlisted-decision", index + 1, message))
+            return
 
 
 def heading_decision(tree: Tree, heading: Block, title: str, body: list[Block]) -> Decision:

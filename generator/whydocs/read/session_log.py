@@ -2,21 +2,26 @@
 
 import re
 
-from whydocs.model.dates import find_date
+from whydocs.model.dates import DATE, find_date
 from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.records import Decision, Entry, PhaseRecord
+from whydocs.read.blank_template import is_blank_template
 from whydocs.read.markdown import Block, Tree, make_paragraph, parse_tree
-from whydocs.read.phase_heading import PhaseHeading, read_phase_heading, split_header, table_fields
+from whydocs.read.phase_heading import USUAL_NAME, PhaseHeading, read_phase_heading, split_header, table_fields
 from whydocs.read.sections import DECISION_LABEL, read_entries, read_sections, section_name
 from whydocs.read.tags import misplaced_tags
+from whydocs.read.typing_slips import has_slips, mend_slips
 
 _UNNAMED = PhaseHeading("Session", None, "", "", certain=False)
 _SAYS_PHASE = re.compile(r"\**phase\**\s*:", re.I)
 
 
-def read_session_log(text: str, change_id: str) -> Document:
+def read_session_log(text: str, change_id: str, *, decisions_only: bool = False) -> Document:
     tree = parse_tree(text)
+    if has_slips(text) and (mended := mend_slips(text, tree)) != text:
+        tree = parse_tree(mended)
+    tree.decisions_only = decisions_only
     blocks = tree.blocks
     document = Document(diagnostics=tree.diagnostics, link_definitions=tree.link_definitions)
     for block in blocks:
@@ -30,6 +35,7 @@ def read_session_log(text: str, change_id: str) -> Document:
     for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
         heading = read_phase_heading(blocks[start].text)
         document.phases.append(_read_phase(tree, heading, blocks[start].line, blocks[start + 1 : end], change_id))
+    document.phases = [record for record in document.phases if not is_blank_template(record)]
     for record in document.phases:
         if record.date is None:
             message = f"phase '{record.phase_name}' has no date in the form YYYY-MM-DD"
@@ -45,7 +51,10 @@ def _may_be_underlined(text: str) -> bool:
 def _opens_phase(blocks: list[Block], index: int) -> bool:
     block = blocks[index]
     if block.level != 2:
-        return block.level <= 3 and _SAYS_PHASE.match(block.text) is not None
+        if _SAYS_PHASE.match(block.text):
+            return block.level <= 3 or _has_own_sections(blocks, index)
+        is_usual = DATE.search(block.text) and USUAL_NAME.fullmatch(read_phase_heading(block.text).name)
+        return bool(is_usual) and _has_own_sections(blocks, index)
     if _SAYS_PHASE.match(block.text):
         return True
     if section_name(block.text) or DECISION_LABEL.match(block.text):
@@ -60,6 +69,11 @@ def _opens_phase(blocks: list[Block], index: int) -> bool:
         if section_name(below.text) if below.level else position == index + 1 and split_header(below.text)[0]:
             return True
     return False
+
+
+def _has_own_sections(blocks: list[Block], index: int) -> bool:
+    below = next((blocks[after] for after in range(index + 1, len(blocks)) if blocks[after].level), None)
+    return below is not None and below.level > blocks[index].level and section_name(below.text) is not None
 
 
 def _read_top(tree: Tree, blocks: list[Block], change_id: str, document: Document) -> None:

@@ -11,9 +11,15 @@ from whydocs.model.records import Decision, Tag
 from whydocs.read.inline import unwrap
 
 _TAG = re.compile(r"(architectural|supersedes)\s*:(.*)", re.I | re.S)
-_NEAR_TAG = re.compile(r"(?:archi\w*|super[cs]ed\w*|superse\w*)\s*:\s*\S+|(?:architectural|supersedes)[ =]+\S+", re.I)
+_NEAR_OPENING = (
+    r"(?:(?:a[rch]{2,3}i?t[ei]\w*+|archi?|capability|super?[cs]+e+d[\w-]*+(?: by)?)\s*+[:：]"
+    r"|(?:architectural|supersedes)[ =]++)"
+)
+_NEAR_TAG = re.compile(rf"{_NEAR_OPENING}\s*+\S+", re.I)
+_ANY_OPENING = re.compile(rf"`\s*+(?i:{_NEAR_OPENING})")
 _BETWEEN_TAGS = re.compile(r"[\s,;()\[\]]*(?:and\s+)?")
-_MENTION = re.compile(r"(architectural|supersedes)[ \t]*:\s*([\w/#-]+)")
+_MENTION = re.compile(r"(architectural|supersedes)`?[ \t]*:\s*`?([\w/#-]+)")
+_MENTION_OPENINGS = ("architectural:", "supersedes:", "architectural`:", "supersedes`:")
 
 
 class TagSpan(NamedTuple):
@@ -23,15 +29,14 @@ class TagSpan(NamedTuple):
 
 
 def mentions_tag(text: str) -> bool:
-    lowered = text.lower()
-    return "`" in text and ("`archi" in lowered or "`super" in lowered or "` archi" in lowered or "` super" in lowered)
+    return _ANY_OPENING.search(text) is not None
 
 
 def tag_spans(text: str, spans: list[tuple[int, int]]) -> list[TagSpan]:
     found = []
     for start, end in spans:
         content = text[start:end].strip("`").strip()
-        if content[:1] not in "aAsS":
+        if content[:1] not in "aAsScC":
             continue
         if match := _TAG.fullmatch(content):
             value = unescape(unwrap(match[2]))
@@ -77,7 +82,7 @@ def attach_tags(decision: Decision, text: str, spans: list[TagSpan], line: int, 
             placed.append((span.tag, line))
         else:
             written = unwrap(text[span.start : span.end])
-            kind = "architectural" if written.strip("` ")[0] in "aA" else "supersedes"
+            kind = "supersedes" if written.strip("` ")[0] in "sS" else "architectural"
             message = f"{written} is not a tag; did you mean `{kind}: …`?"
             diagnostics.append(diagnose("misspelt-tag", line, message))
     firsts = {}
@@ -99,7 +104,7 @@ def misplaced_tags(text: str, decisions: Iterable[Decision]) -> list[Diagnostic]
         (line, tag.kind) for decision in decisions for tag, line in zip(decision.tags, decision.tag_lines, strict=True)
     )
     lowered = text.lower()
-    if lowered.count("architectural:") + lowered.count("supersedes:") <= read.total():
+    if sum(map(lowered.count, _MENTION_OPENINGS)) <= read.total():
         return []
     found, line, position = [], 1, 0
     for mention in _MENTION.finditer(lowered):

@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain, islice
 
 from whydocs.model.catalog import Change
 from whydocs.model.errors import did_you_mean
 from whydocs.model.references import Reference, change_name, format_reference, parse_reference
-from whydocs.resolve.capabilities import MAX_SUGGESTIONS, Problem
+from whydocs.resolve.capabilities import Problem
+
+_MOST_CHOICES = 20
+_MOST_COMPARISONS = 20_000  # a suggestion compares with every known name, so only the first mistakes get one
 
 
 class ReferenceIndex:
@@ -14,8 +18,8 @@ class ReferenceIndex:
         self._by_id: dict[str, Change] = {}
         self._by_folder: defaultdict[str, list[Change]] = defaultdict(list)
         self._by_name: defaultdict[str, list[Change]] = defaultdict(list)
-        self._numbers: dict[str, dict[int, dict[str, bool]]] = {}
-        self._suggestions = 0
+        self._numbers: dict[str, dict[tuple[str | None, int], list[str]]] = {}
+        self._comparisons = 0
         for change in changes:
             folder = change.folder.rpartition("/")[2].casefold()
             self._by_id[change.id.casefold()] = change
@@ -33,14 +37,13 @@ class ReferenceIndex:
             hint = self._suggest(reference.change.casefold(), self._by_id)
             hint = hint.replace("'?", f"#{written.rpartition('#')[2]}'?")
             return Problem("unknown-reference", f"'{written}': there is no change '{reference.change}'{hint}")
-        candidates = [found for change in changes for found in self._matches(change, reference)]
-        if len(candidates) == 1:
-            return candidates[0]
-        if candidates:
-            choices = " or ".join(f"`supersedes: {candidate}`" for candidate in candidates[:20])
-            return Problem(
-                "ambiguous-reference", f"'{written}' could mean {len(candidates)} decisions; write {choices}"
-            )
+        matches = [self._matches(change, reference) for change in changes]
+        count, candidates = sum(map(len, matches)), chain.from_iterable(matches)
+        if count == 1:
+            return next(candidates)
+        if count:
+            choices = " or ".join(f"`supersedes: {candidate}`" for candidate in islice(candidates, _MOST_CHOICES))
+            return Problem("ambiguous-reference", f"'{written}' could mean {count} decisions; write {choices}")
         hint = self._suggest(written, self._references(changes[0]))
         return Problem("unknown-reference", f"'{written}': '{changes[0].id}' has no such decision{hint}")
 
@@ -53,28 +56,29 @@ class ReferenceIndex:
 
     def _matches(self, change: Change, reference: Reference) -> list[str]:
         if change.id not in self._numbers:
-            self._numbers[change.id] = _phases_by_number(change)
-        phases = self._numbers[change.id].get(reference.number, {})
-        if reference.phase is None:
-            slugs = [slug for slug, takes_bare in phases.items() if takes_bare]
-        else:
-            slugs = [reference.phase] if reference.phase in phases else []
-        return [format_reference(change.id, slug, reference.number) for slug in slugs]
+            self._numbers[change.id] = _by_phase_and_number(change)
+        return self._numbers[change.id].get((reference.phase, reference.number), [])
 
     def _references(self, change: Change) -> Iterable[str]:
         for phase in change.phases:
             yield from (format_reference(change.id, phase.slug, found.number) for found in phase.record.decisions)
 
     def _suggest(self, written: str, known: Iterable[str]) -> str:
-        self._suggestions += 1
-        return did_you_mean(written, known) if self._suggestions <= MAX_SUGGESTIONS else ""
+        if self._comparisons >= _MOST_COMPARISONS:
+            return ""
+        names = list(known)
+        self._comparisons += len(names)
+        return did_you_mean(written, names)
 
 
-def _phases_by_number(change: Change) -> dict[int, dict[str, bool]]:
-    """For each number, the phases that have it, and whether a bare `#D<n>` may mean them."""
+def _by_phase_and_number(change: Change) -> dict[tuple[str | None, int], list[str]]:
+    """The decisions that each target may mean. A bare `#D<n>` has no phase, and means a design only without a log."""
     has_log = any(path.lower().endswith("/session-log.md") for path in change.documents)
-    numbers: defaultdict[int, dict[str, bool]] = defaultdict(dict)
+    numbers: defaultdict[tuple[str | None, int], list[str]] = defaultdict(list)
     for phase in change.phases:
         for decision in phase.record.decisions:
-            numbers[decision.number][phase.slug] = phase.source != "design" or not has_log
+            ref = format_reference(change.id, phase.slug, decision.number)
+            numbers[phase.slug, decision.number].append(ref)
+            if phase.source != "design" or not has_log:
+                numbers[None, decision.number].append(ref)
     return numbers
