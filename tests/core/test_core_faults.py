@@ -1,0 +1,115 @@
+"""`whydocs decisions` when the machine or the user interferes."""
+
+import errno
+import os
+import random
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from scratch import phase
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+NAMES = [f"area-{number}" for number in range(8)]
+# Sends itself a signal at the given step among those that change a file.
+INTERRUPTED = """
+import os, sys
+from whydocs.cli.main import run
+number, left = int(sys.argv.pop(1)), int(sys.argv.pop(1))
+def count(event, arguments):
+    global left
+    if event in ("os.rename", "os.chmod") or (event == "open" and str(arguments[0]).endswith(".tmp")):
+        left -= 1
+        if left == 0:
+            os.kill(os.getpid(), number)
+sys.addaudithook(count)
+run()
+"""
+
+
+def pages(project):
+    return {path.name: path.read_bytes() for path in (project.root / "docs/decisions").iterdir()}
+
+
+@pytest.fixture
+def states(project):
+    """The old pages, which are on disk, and the new ones, which the log asks for."""
+    found = []
+    for name in NAMES:
+        project.write(f"openspec/specs/{name}/spec.md", "")
+    for word in ("old ", "new "):
+        project.log("a", phase("Plan", "2026-01-05", *(f"**A** `architectural: {n}` — {word * 3000}" for n in NAMES)))
+        project.run("decisions")
+        found.append(pages(project))
+    for name, content in found[0].items():
+        project.write(f"docs/decisions/{name}", content)
+    return found
+
+
+def start(project, *arguments, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+    return subprocess.Popen([sys.executable, *map(str, arguments)], cwd=project.root, **options)
+
+
+@pytest.mark.parametrize("step", random.Random(1).sample(range(1, 25), 5))
+def test_killed_it_tears_no_page_and_the_next_run_recovers(project, states, step):
+    project.call(sys.executable, "-c", INTERRUPTED, int(signal.SIGKILL), step, "decisions", code=-signal.SIGKILL)
+    left = pages(project)
+    assert all(left[name] in (states[0][name], states[1][name]) for name in states[0])
+    project.run("decisions")
+    assert pages(project) == states[1]
+
+
+def test_ctrl_c_ends_quietly_and_leaves_no_draft(project, states):
+    def listen():  # a test run in the background ignores the signal, and its children would too
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    run = start(project, "-c", INTERRUPTED, int(signal.SIGINT), 6, "decisions", preexec_fn=listen)
+    assert (run.communicate()[1].strip(), run.returncode) == ("", 130)
+    assert all(content in (states[0][name], states[1][name]) for name, content in pages(project).items())
+
+
+def test_a_write_that_fails_halfway_leaves_the_old_pages(project, states):
+    import resource
+
+    run = start(
+        project,
+        "-B",
+        "-m",
+        "whydocs",
+        "decisions",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)),
+    )
+    assert run.communicate()[1].endswith(f".md: cannot be written: {os.strerror(errno.EFBIG)}\n")
+    assert (run.returncode, pages(project)) == (1, states[0])
+
+
+def test_a_full_disk_leaves_the_old_pages(project, states, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", full)
+        assert project.run("decisions", code=1).stderr.endswith(".md: cannot be written: No space left on device\n")
+    assert pages(project) == states[0]
+    project.run("decisions")
+    assert pages(project) == states[1]
+
+
+def test_of_several_at_once_one_does_the_work(project, states):
+    runs = [start(project, "-m", "whydocs", "decisions") for _ in range(3)]
+    endings = sorted(run.communicate()[1].rpartition(", ")[2] for run in runs)
+    assert endings == ["8 files changed\n", "up to date\n", "up to date\n"]
+    assert pages(project) == states[1]
+
+
+@pytest.mark.parametrize("command", [("decisions", "--check"), ("export",), ("lint", "--format", "json")])
+def test_a_closed_pipe_ends_quietly(project, states, command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    run = start(project, "-m", "whydocs", *command, stdout=writer)
+    os.close(writer)
+    assert (run.communicate()[1], run.returncode) == ("", 1)

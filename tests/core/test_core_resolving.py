@@ -1,0 +1,96 @@
+"""Capabilities, supersession and identity."""
+
+import pytest
+
+from scratch import phase
+
+
+def log(project, change, *tags, date="2026-01-05"):
+    project.log(change, phase("Plan", date, *(f"**{change} {n}** {tag} — why" for n, tag in enumerate(tags, 1))))
+
+
+def links(project):
+    return {ref: found["superseded_by"] for ref, found in project.decisions().items() if found["status"] != "active"}
+
+
+def test_several_tags_and_slash_paths(project):
+    project.write("openspec/specs/storage/cold/spec.md", "# cold\n")
+    log(project, "a", "`architectural: caching` `architectural: storage/cold`, `architectural: caching`")
+    assert project.decisions()["a#plan/D1"]["capabilities"] == ["caching", "storage/cold"]
+    project.run("decisions", "--strict")
+    assert "(../../../openspec/changes/a/session-log.md?plain=1#L6)" in project.read("docs/decisions/storage/cold.md")
+
+
+def test_a_delta_spec_proposes_a_capability(project):
+    project.write("openspec/changes/b/specs/queues/spec.md", "# queues\n")
+    log(project, "a", "`architectural: queues`")
+    project.run("decisions", "--strict")
+    assert "- [queues](queues.md) (proposed)\n" in project.read("docs/decisions/README.md")
+    assert "**Proposed capability.**" in project.read("docs/decisions/queues.md")
+    project.write("whydocs.toml", 'capabilities = "specs"\n')
+    assert [found["message"] for found in project.export()["diagnostics"]] == [
+        "'queues' is not a capability in the main specs"
+    ]
+
+
+@pytest.mark.parametrize("name", ["", "x", "x" * 53, "../caching", "caching/", "a--b", "café"])
+def test_a_malformed_capability(project, name):
+    log(project, "a", f"`architectural: {name}`")
+    assert project.codes() == ["invalid-capability"]
+
+
+@pytest.mark.parametrize("ref", ["a#D2", "a#plan/D2", "2026-01-09-a#D2", "2025-01-01-a#Plan/d2", "A # D2"])
+def test_each_form_reaches_an_archived_untagged_decision(project, ref):
+    log(project, "a", "", "")
+    log(project, "b", f"`architectural: caching` `supersedes: {ref}`")
+    project.archive("a", "2026-01-09")
+    assert links(project) == {"a#plan/D2": ["b#plan/D1"]}
+    project.run("decisions", "--strict")
+    link = "**Supersedes** [a 2](../../openspec/changes/archive/2026-01-09-a/session-log.md?plain=1#L7)"
+    assert link in project.read("docs/decisions/caching.md")
+
+
+def test_chains_several_successors_and_several_targets(project):
+    log(project, "a", "`architectural: caching`", "")
+    log(project, "b", "`supersedes: a#D1` `supersedes: a#D2`", "`supersedes: a#D1`")
+    log(project, "c", "`architectural: storage` `supersedes: b#D1`")
+    assert links(project) == {
+        "a#plan/D1": ["b#plan/D1", "b#plan/D2"],
+        "a#plan/D2": ["b#plan/D1"],
+        "b#plan/D1": ["c#plan/D1"],
+    }
+    project.run("decisions", "--strict")
+    assert "**Holds now:** [c 1](storage.md#c--plan-d1)" in project.read("docs/decisions/caching.md")
+
+
+def test_a_cycle_loses_its_links_and_no_others(project):
+    log(project, "a", "`supersedes: a#D2`", "`supersedes: a#D1`", "`supersedes: a#D1`")
+    assert links(project) == {"a#plan/D1": ["a#plan/D3"]}
+    assert [found["message"] for found in project.export()["diagnostics"]] == [
+        "a#plan/D1 supersedes a#plan/D2, which leads back to it",
+        "a#plan/D2 supersedes a#plan/D1, which leads back to it",
+    ]
+
+
+def test_a_chain_longer_than_the_stack(project):
+    log(project, "a", "", *(f"`supersedes: a#D{n}`" for n in range(1, 1500)))
+    assert len(links(project)) == 1499
+
+
+def test_a_repeated_change_name_is_told_apart_by_its_date(project):
+    for folder in ("archive/2026-01-01-a", "archive/2026-02-01-a", "a"):
+        log(project, folder, "")
+    log(project, "b", "`supersedes: 2026-02-01-a#D1`", "`supersedes: a--3#D1`", "`supersedes: 2020-01-01-a#D1`")
+    assert links(project) == {"a--2#plan/D1": ["b#plan/D1"], "a--3#plan/D1": ["b#plan/D2"]}
+    assert project.codes() == ["ambiguous-reference"]
+
+
+def test_spaces_and_accents_in_a_folder_name(project):
+    log(project, "cafe\u0301 menu", "`architectural: caching`")
+    log(project, "b", "`supersedes: café menu#D1`")
+    assert links(project) == {"café menu#plan/D1": ["b#plan/D1"]}
+
+
+def test_no_change_id_names_a_folder_above(project):
+    log(project, "2026-01-01-..", "")
+    assert project.export()["changes"][0]["url"] == "sessions/2026-01-01-../"
