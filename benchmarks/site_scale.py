@@ -128,7 +128,7 @@ def serve_reload(project: Path, log: Path, scratch: Path) -> float:
     server = subprocess.Popen(command, cwd=project, env=environment(scratch), stderr=subprocess.DEVNULL)
     times = []
     try:
-        wait_for("/pagefind/pagefind-entry.json", "page_count")
+        wait_for("/pagefind/index.json", "shards")
         for number in range(5):
             start = time.perf_counter()
             with open(log, "a", encoding="utf-8") as file:

@@ -4,9 +4,11 @@ import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from types import CodeType
 from typing import Literal
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+from jinja2.bccache import Bucket, BytecodeCache
 from jinja2.ext import Extension
 
 from whydocs.model.config import Project
@@ -24,11 +26,28 @@ class _Unindent(Extension):
         return re.sub(r"(?m)^ +", "", source) if name and name.startswith("site/") else source
 
 
+class _CompiledTemplates(BytecodeCache):
+    """In memory, for `serve`, which makes new environments on every edit."""
+
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+COMPILED_TEMPLATES = _CompiledTemplates()
+
+
 @cache
 def environment(overrides: Path | None = None) -> Environment:
     """Templates in `overrides` win over the shipped ones of the same name."""
     return Environment(
         loader=FileSystemLoader([*([overrides] if overrides else []), shipped("templates")]),
+        bytecode_cache=COMPILED_TEMPLATES,
         extensions=[_Unindent],
         autoescape=select_autoescape(["html", "xml"]),
         undefined=StrictUndefined,

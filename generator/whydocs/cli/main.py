@@ -79,10 +79,24 @@ def exit_code(arguments: list[str]) -> int:
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except Exception as error:
+        if place := _place_in_template(error):
+            return _fail(f"{place}: {getattr(error, 'message', error)}", 2)
         if os.environ.get("WHYDOCS_DEBUG"):
             raise
         return _fail(f"internal error ({type(error).__name__}: {error}); set WHYDOCS_DEBUG=1 to see where")
     return code if isinstance(code, int) else 0
+
+
+def _place_in_template(error: Exception) -> str | None:
+    """Where in a project's own template the error arose. Jinja puts templates into the traceback like code."""
+    from traceback import extract_tb
+
+    from whydocs.templating import shipped
+
+    frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename.endswith((".html", ".md", ".xml"))]
+    if frames and not Path(frames[-1].filename).is_relative_to(shipped("templates")):
+        return f"{frames[-1].filename}:{frames[-1].lineno}"
+    return None
 
 
 def _fail(message: str, code: int = 1) -> int:

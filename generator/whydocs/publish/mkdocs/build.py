@@ -15,7 +15,7 @@ from mkdocs.structure.files import Files
 from whydocs.files import read_bytes
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.site import Site
-from whydocs.templating import shipped
+from whydocs.templating import COMPILED_TEMPLATES, shipped
 
 _UNUSED_ASSETS = ("assets/javascripts/lunr/", "assets/javascripts/workers/")  # Material's own search
 
@@ -42,6 +42,7 @@ def build_with_material(
         config.theme.dirs.insert(0, str(shipped("site") / "overrides"))
         config.plugins["whydocs"]._use(site, written)  # type: ignore[attr-defined]
         config.plugins.events["files"].append(_without_unused_assets)
+        config.plugins.events["env"].append(lambda env, **_: env.overlay(bytecode_cache=COMPILED_TEMPLATES))
         config.plugins.events["post_page"] += [lambda *_, **__: page_done(), _unindented]
         build(config, dirty=written is not None)
 

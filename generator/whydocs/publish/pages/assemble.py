@@ -29,9 +29,13 @@ class Views:
 
     def __init__(self) -> None:
         self._kept: dict[str, tuple[Hashable, ChangeView]] = {}
+        self._shared: Hashable = None
 
     def update(self, context: Context, progress: Callable[[int, int], None] = lambda *_: None) -> dict[str, ChangeView]:
         changes = context.catalog.changes
+        shared = (context.to, context.host, tuple(context.catalog.capabilities.values()))
+        if shared != self._shared:
+            self._shared, self._kept = shared, {}
         keys = {change.id: _all_that_shows(context, change) for change in changes.values()}
         stale = [name for name, key in keys.items() if self._kept.get(name, (None,))[0] != key]
         worthwhile = CAN_FORK and len(stale) >= _WORTH_A_POOL
@@ -87,4 +91,4 @@ def _all_that_shows(context: Context, change: Change) -> Hashable:
             shown.append((decision.capabilities, decision.inferred_capabilities, decision.superseded, titles))
     neighbours = (*context.episodes_by_change.get(change.id, ()), *context.touched_by(change))
     digests = tuple((path, document.digest) for path, document in change.documents.items())
-    return change.folder, digests, tuple(shown), tuple(other.id for other in neighbours), context.to, context.host
+    return change.folder, digests, tuple(shown), tuple(other.id for other in neighbours)

@@ -62,7 +62,8 @@ def add_capabilities(site: Site, context: Context, views: Mapping[str, ChangeVie
         site.pages += paginate(
             context, first, "capability.html", _items(context, views, summary.name), 60, _starts, **values
         )
-        site.search_records.append(SearchRecord(context.to.capability(summary.name)[1:], summary.name, purpose))
+        text = f"<p>Capability {summary.name}</p>{purpose}"
+        site.search_records.append(SearchRecord(context.to.capability(summary.name)[1:], summary.name, text))
 
 
 def _purpose(context: Context, capability: Capability) -> Markup:

@@ -14,17 +14,19 @@ let turn = 0;
 let waiting = [];
 let stems = [];
 
-function load() {
-  engine ??= Promise.all([
-    import(new URL("pagefind/pagefind.js", root)).then(async (pagefind) => {
-      await pagefind.options({ ranking: { metaWeights: { address: 0, title: 1 } } });
-      await pagefind.init();
-      return pagefind;
-    }),
-    fetch(new URL("pagefind/successors.json", root)).then((response) => response.json()),
-  ]);
-  return engine;
+async function start() {
+  const folder = new URL("pagefind/", root);
+  const index = fetch(new URL("index.json", folder)).then((response) => response.json());
+  const [pagefind, { shards, successors }] = await Promise.all([import(new URL("0/pagefind.js", folder)), index]);
+  const options = { ranking: { metaWeights: { address: 0, title: 1 } } };
+  await pagefind.options(options);
+  await pagefind.init();
+  const others = Array.from({ length: shards - 1 }, (_, number) => new URL(`${number + 1}/`, folder).pathname);
+  await Promise.all(others.map((path) => pagefind.mergeIndex(path, options)));
+  return [pagefind, successors];
 }
+
+const load = () => (engine ??= start());
 
 function element(name, properties, ...children) {
   const made = Object.assign(document.createElement(name), properties);
@@ -51,7 +53,7 @@ function hits(record, successors) {
     const share = (places) => stems.filter((stem) => places.some((place) => words[place]?.toLowerCase().includes(stem))).length / stems.length;
     const isDecision = heading.element === "h4";
     const inTitle = isDecision ? share(locations.filter((place) => place < start)) : 0;
-    const score = locations.length && 0.1 + share(locations) + 0.5 * inTitle + (isDecision ? 0.3 : 0);
+    const score = locations.length && 0.1 + 1.5 * share(locations) + 0.5 * inTitle + (isDecision ? 0.3 : 0);
     return { heading, start, end, score, locations: locations.filter((place) => place >= start) };
   });
   const best = parts.toSorted((a, b) => b.score - a.score);

@@ -1,0 +1,82 @@
+"""Reads a built site."""
+
+import shutil
+from html.parser import HTMLParser
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+from scratch import phase
+
+EXAMPLE = Path(__file__).parents[2] / "examples/parcel-tracker"
+
+OLD = "**Cache in memory** `architectural: caching` — one process serves all"
+NEW = "**Cache on disk** `architectural: storage` `supersedes: add-cache#D1` — restarts lose too much"
+HOSTILE = phase(
+    "Plan <img src=x onerror=alert(1)>",
+    "2026-01-05",
+    "**Zebra Vec<Item> <script>alert(2)</script> {{ 7 * 191 }}** `architectural: caching` — [go](javascript:alert(3)) "
+    '![pixel](https://tracker.example/p.png) </svg>]]> {% raise %} "quoted" \x0b',
+    '**<svg onload=alert(4)>** `architectural: caching` `supersedes: hostile#D1` — `<b onclick="alert(5)">`',
+).replace("codex", '"><img src=x onerror=alert(6)>') + (
+    '\n### <iframe src=x onload=alert(7)>\n--8<-- "private.txt"\n\ntext\n{: onclick="alert(8)" }\n\n'
+    '```mermaid\n--8<-- "private.txt"\n```\n\n<!-- --><script>alert(9)</script>\n\n'
+    "### Open Questions\n- [ ] <img src=x onerror=alert(10)>\n"
+)
+
+
+def copy_example(folder):
+    return shutil.copytree(EXAMPLE, folder, ignore=shutil.ignore_patterns("_site"))
+
+
+class Page(HTMLParser):
+    def __init__(self, file):
+        super().__init__()
+        self.tags, self._parts = [], []
+        self.source = Path(file).read_text(encoding="utf-8")
+        self.feed(self.source)
+        self.text = " ".join("".join(self._parts).split())
+        self.ids = [attributes["id"] for _, attributes in self.tags if "id" in attributes]
+        self.links = [attributes["href"] for tag, attributes in self.tags if tag == "a" and attributes.get("href")]
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+        self._parts.append("" if tag in ("a", "b", "code", "em", "strong") else " ")
+
+    def handle_data(self, data):
+        self._parts.append(data)
+
+
+def page(project, folder="", site="_site"):
+    return Page(project.root / site / folder / "index.html")
+
+
+def faults(site):
+    """Links that lead nowhere, and anchors that a page has twice."""
+    pages = {"/" + file.relative_to(site).as_posix(): Page(file) for file in site.rglob("*.html")}
+    del pages["/404.html"]
+    assert pages
+    found = [(address, "repeated anchor") for address, each in pages.items() if len(set(each.ids)) < len(each.ids)]
+    for address, each in pages.items():
+        for link in set(each.links):
+            target = urlsplit(urljoin("/" + "/".join(map(_quote, address[1:].split("/"))), link))
+            path = unquote(target.path) + ("index.html" if target.path.endswith("/") else "")
+            lost_anchor = target.fragment and path in pages and unquote(target.fragment) not in pages[path].ids
+            if not target.scheme and (lost_anchor or not (site / path[1:]).is_file()):
+                found.append((address, link))
+    return found
+
+
+def assert_inert(site):
+    for file in site.rglob("*.html"):
+        each = Page(file)
+        assert "PRIVATE-CONTENT" not in each.source and "1337" not in each.text, file
+        assert "<script>alert" not in each.source, file
+        for tag, attributes in each.tags:
+            assert tag != "iframe" and "mermaid" not in (attributes.get("class") or ""), file
+            assert not any(name.startswith("on") for name in attributes), file
+            assert not (attributes.get("href") or "").startswith("javascript:"), file
+            assert attributes.get("src") != "x" and "tracker" not in (attributes.get("src") or ""), file
+
+
+def _quote(name):
+    return name.replace("%", "%25").replace("#", "%23").replace("?", "%3F")

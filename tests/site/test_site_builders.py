@@ -1,0 +1,89 @@
+"""The plugin in a team's own site, and the exported docs tree."""
+
+import json
+import sys
+
+import pytest
+from built import HOSTILE, NEW, OLD, assert_inert, faults, page
+
+from scratch import Scratch, phase
+
+BUILD = (sys.executable, "-m", "mkdocs", "build", "--strict")
+CONFIG = """site_name: Ours
+theme: {{name: {theme}}}
+plugins: [search, {plugin}]
+validation: {{anchors: warn, omitted_files: warn, unrecognized_links: warn}}
+markdown_extensions: [attr_list, md_in_html, pymdownx.snippets]
+"""
+
+
+@pytest.fixture
+def team(project):
+    project.write("private.txt", "PRIVATE-CONTENT")
+    project.log("add-cache", phase("Plan", "2026-01-05", OLD))
+    project.log("use-disk", phase("Plan", "2026-02-01", NEW))
+    project.log("hostile", HOSTILE)
+    return project
+
+
+def configure(project, more="", theme="material", plugin="whydocs"):
+    project.write("mkdocs.yml", CONFIG.format(theme=theme, plugin=plugin) + more)
+
+
+@pytest.mark.parametrize("more", ["", "use_directory_urls: false\n"])
+@pytest.mark.parametrize("theme", ["material", "mkdocs"])
+def test_the_plugin_joins_a_site_that_has_generated_pages(team, theme, more):
+    team.run("decisions")
+    team.write("docs/index.md", "# Manual\n[why](decisions/caching.md#add-cache--plan-d1) [all](decisions/README.md)\n")
+    team.write("docs/decisions/0001-postgres.md", "# Use Postgres\n[it](../sessions/use-disk/index.md#plan-d1)\n")
+    configure(team, more, theme)
+    team.call(*BUILD)
+    site = team.root / "site"
+    assert [fault for fault in faults(site) if fault[1] != "repeated anchor"] == []
+    assert_inert(site)
+    home = page(team, "", "site")
+    assert "Manual" in home.text and any(link.startswith("sessions/") for link in home.links)
+    assert "Latest reversals" in page(team, "whydocs", "site").text
+    found = [entry["location"] for entry in json.loads(team.read("site/search/search_index.json"))["docs"]]
+    assert f"sessions/use-disk/{'index.html' if more else ''}#plan-d1" in found
+
+
+def test_hand_written_pages_keep_their_addresses(team):
+    for name in ("index", "decisions/README", "decisions/caching", "sessions"):
+        team.write(f"docs/{name}.md", f"# Our {name}\n")
+    nav = "nav: [index.md, decisions/README.md, decisions/caching.md, sessions.md, questions/index.md]\n"
+    configure(team, nav)
+    team.call(*BUILD)
+    assert faults(team.root / "site") == []
+    assert "Our decisions/caching" in page(team, "decisions/caching", "site").text
+    assert "Cache in memory" in page(team, "whydocs/decisions/caching", "site").text
+    assert page(team, "", "site").links.count("questions/") == 1
+
+
+def test_an_anchor_that_does_not_exist_is_still_reported(team):
+    team.write("docs/index.md", "[it](sessions/use-disk/index.md#plan-d9)\n")
+    configure(team)
+    assert "does not contain an anchor '#plan-d9'" in team.call(*BUILD, code=1).stderr
+
+
+def test_bad_tags_fail_the_build_only_if_the_plugin_is_strict(team):
+    team.write("docs/index.md", "# Manual\n")
+    team.log("bad", phase("Plan", "2026-02-01", "**A** `architectural: nope` — b"))
+    configure(team)
+    assert "1 warning; see 'whydocs lint'" in team.call(*BUILD).stderr
+    configure(team, plugin="{whydocs: {strict: true}}")
+    assert "bad/session-log.md:6: warning unknown-capability" in team.call(*BUILD, code=1).stderr
+
+
+@pytest.mark.parametrize("builder", ["mkdocs", "zensical"])
+def test_the_exported_tree_builds_without_the_plugin(team, builder):
+    team.run("site", "--export", "tree")
+    tree = Scratch(team.root / "tree")
+    tree.write("private.txt", "PRIVATE-CONTENT")
+    tree.write("mkdocs.yml", tree.read("mkdocs.yml") + "markdown_extensions: [attr_list, pymdownx.snippets]\n")
+    tree.call(sys.executable, "-m", builder, "build", "--strict")
+    assert faults(tree.root / "site") == []
+    assert_inert(tree.root / "site")
+    assert "Superseded by Cache on disk" in page(tree, "sessions/add-cache", "site").text
+    assert "{{ 7 * 191 }}" in page(tree, "sessions/hostile", "site").text
+    assert json.loads(tree.read("site/decisions.json"))["schema"] == 1

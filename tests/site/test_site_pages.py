@@ -1,0 +1,169 @@
+"""What the pages say."""
+
+import gzip
+import json
+import re
+from xml.etree import ElementTree
+
+import jsonschema
+import pytest
+from built import HOSTILE, NEW, OLD, Page, assert_inert, copy_example, faults, page
+
+from scratch import Scratch, phase
+
+ATOM = "{http://www.w3.org/2005/Atom}"
+
+
+@pytest.fixture
+def example(tmp_path):
+    scratch = Scratch(copy_example(tmp_path / "example"))
+    scratch.run("site", "--strict", "--site-url", "https://docs.example/why")
+    return scratch
+
+
+def in_order(text, *parts):
+    return re.search(".*".join(map(re.escape, parts)), text) is not None
+
+
+def test_every_kind_of_page_has_its_content(example):
+    assert faults(example.root / "_site") == []
+    expected = {
+        "": ["15 decisions", "3 superseded", "Decisions by week", "Latest reversals", "carrier-sync 6", "What do we"],
+        "sessions": ["June 2026", "Episode, closed", "estimate-arrival", "Active", "May 2026", "One carrier dropped"],
+        "sessions/receive-webhooks": ["Polling has reached", "Design", "Acknowledge first", "Load test", "18,000"],
+        "sessions/s-20260618140500-3f2a": ["closed", "main", "estimate-arrival", "9c41d07", "routes.py", "Replayed"],
+        "sessions/estimate-arrival": ["Worked on in s-20260618140500-3f2a"],
+        "decisions/carrier-sync": [
+            *("Brings scans in", "Holds today", "Keep webhooks", "two of them cannot", "a silent gap is worse"),
+            *("Acknowledge first", "inferred", "How it changed", "Poll each carrier", "Holds now: Keep webhooks"),
+        ],
+        "decisions/arrival-estimates": ["Predicts the day", "Proposed", "Show a range of days"],
+        "decisions": ["15 decisions", "Name the table"],
+        "questions": ["3 questions", "Work in progress", "What do we show", "archived", "How long does each"],
+        "gaps": ["High", "no test double", "validate-feature", "Medium", "could not see"],
+        "merges": ["June 2026", "Session: 09:30"],
+        "merges/2026-06-05": ["drop-poller closed"],
+        "health": ["No findings"],
+    }
+    for folder, parts in expected.items():
+        assert in_order(page(example, folder).text, *parts), folder
+    assert "time zone with each scan" not in page(example, "questions").text
+    chain = re.search(r"<svg width.*?</svg>", page(example, "decisions/carrier-sync").source, re.S)[0]
+    assert re.findall(r'href="../../sessions/([^"]+)"', chain) == [
+        "survive-carrier-outages/#plan-d1",
+        "receive-webhooks/#plan-d1",
+        "track-parcels/#plan-d1",
+    ]
+
+
+def test_feed_and_json(example):
+    data = json.loads(example.read("_site/decisions.json"))
+    assert data == example.export()
+    jsonschema.validate(data, json.loads(example.run("export", "--schema").stdout))
+    entries = ElementTree.parse(example.root / "_site/feed.xml").findall(f"{ATOM}entry")
+    assert len({entry.findtext(f"{ATOM}id") for entry in entries}) == 15
+    old = next(entry for entry in entries if "Poll each" in entry.findtext(f"{ATOM}title"))
+    assert old.findtext(f"{ATOM}title").startswith("Superseded: ")
+    assert [link.get("href") for link in old.findall(f"{ATOM}link")] == [
+        "https://docs.example/why/sessions/track-parcels/#plan-d1",
+        "https://docs.example/why/sessions/survive-carrier-outages/#plan-d1",
+    ]
+
+
+def test_log_text_stays_text(project):
+    project.write("private.txt", "PRIVATE-CONTENT")
+    project.write("whydocs.toml", 'site-name = "<img src=x onerror=alert(0)>"\n')
+    project.log("hostile", HOSTILE)
+    project.log("it's <b onclick=a> & {{ 7 * 191 }} #1 100%", phase("Plan", "2026-01-06", OLD))
+    project.write("docs/merge-logs/2026-01-05.md", "# <img src=x>\n\n## <script>alert(1)</script>\n")
+    project.run("site")
+    assert_inert(project.root / "_site")
+    assert faults(project.root / "_site") == []
+    text = page(project, "sessions/hostile").text
+    assert all(part in text for part in ("Vec<Item>", "{{ 7 * 191 }}", "{% raise %}", '--8<-- "private.txt"'))
+    titles = ElementTree.parse(project.root / "_site/feed.xml").iter(f"{ATOM}title")
+    assert "<svg onload=alert(4)>" in [title.text for title in titles]
+    assert "<" not in project.read("_site/decisions.json") + project.read("_site/pagefind/index.json")
+
+
+def test_an_excluded_change_is_nowhere(project):
+    project.write("whydocs.toml", 'exclude = ["hush-*"]\n')
+    project.log("add-cache", phase("Plan", "2026-01-05", OLD))
+    project.write("openspec/changes/hush-merger/specs/takeover/spec.md", "## Purpose\nTakeover plans\n")
+    hidden = phase("Plan", "2026-02-01", NEW, "**Takeover** `architectural: takeovr` — takeover")
+    project.log("hush-merger", hidden + "\n### Open Questions\n- takeover?\n")
+    project.run("site")
+    project.run("decisions")
+    files = [file for folder in ("_site", "docs") for file in (project.root / folder).rglob("*") if file.is_file()]
+    assert not [file for file in files if re.search(rb"(?i)hush|takeov|Cache on disk", _unpacked(file))]
+    assert "Superseded by a decision that is not published" in page(project, "sessions/add-cache").text
+
+
+def _unpacked(file):
+    content = file.read_bytes()
+    return gzip.decompress(content) if file.suffix.startswith(".pf_") else content
+
+
+def test_links_lead_somewhere_real_or_become_text(repository):
+    repository.git("remote", "add", "origin", "https://someone:hunter2@git.example/team/repo.git")
+    repository.write("src/cache.py", "")
+    repository.log("other", phase("Plan", "2026-01-05", OLD))
+    links = "[a](../../../src/cache.py#L3) [b](gone.md) [c](../other/session-log.md) [d](/../../etc/passwd) [e][ref]"
+    files = "\n### Relevant Files\n- `src/cache.py` — here\n- `src/gone.py` — not\n\n[ref]: https://example.com/e\n"
+    repository.log("add-cache", phase("Plan", "2026-01-05", f"**Links** — {links}") + files)
+    repository.archive("add-cache", "2026-01-09")
+    repository.run("site")
+    shown = page(repository, "sessions/add-cache")
+    blob = "https://git.example/team/repo/blob/HEAD"
+    log = f"{blob}/openspec/changes/archive/2026-01-09-add-cache/session-log.md?plain=1"
+    assert [link for link in shown.links if "example" in link or "other" in link] == [
+        f"{log}#L1",
+        f"{blob}/src/cache.py#L3",
+        "../../sessions/other/",
+        "https://example.com/e",
+        f"{log}#L6",
+        f"{blob}/src/cache.py",
+    ]
+    assert "a b c d e" in shown.text and "hunter2" not in shown.source
+
+
+def test_a_decision_in_both_log_and_design_is_listed_once(project):
+    project.write("openspec/changes/add-cache/specs/storage/spec.md", "")
+    project.write("openspec/changes/add-cache/design.md", "## Decisions\n### D1: Cache in memory\nOne process.\n")
+    project.log("add-cache", phase("Plan", "2026-01-05", "**Cache in memory** — one process serves all"))
+    project.run("site")
+    assert page(project, "decisions").source.count('class="wd-card"') == 1
+    assert in_order(page(project, "decisions/storage").text, "Also in the design", "storage inferred")
+    assert {"design-d1", "plan-d1"} <= set(page(project, "sessions/add-cache").ids)
+
+
+def test_huge_inputs_are_paginated_and_keep_their_addresses(project):
+    words = "é word " * 60
+    chain = [f"**Step {n}** `architectural: caching` `supersedes: big#plan/D{n}` — {words}" for n in range(1, 900)]
+    project.log("big", phase("Plan", "2026-01-05", OLD, *chain))
+    project.run("site", "--strict")
+    site = project.root / "_site"
+    assert max(file.stat().st_size for file in site.rglob("*.html")) < 500_000
+    assert faults(site) == []
+    assert "plan-d900" in page(project, "sessions/big").ids
+    assert sum("Step 899 " in Page(file).text for file in site.glob("sessions/big/page_*/index.html")) > 0
+    listed = [site / "decisions/index.html", *site.glob("decisions/page_*/index.html")]
+    assert sum(Page(file).source.count('class="wd-card"') for file in listed) == 900
+
+
+def test_a_project_with_nothing_yet_gets_a_site_and_advice(project):
+    assert "No session logs yet" in project.run("site").stderr
+    assert faults(project.root / "_site") == []
+    assert "No decisions yet" in page(project).text
+
+
+def test_templates_can_be_overridden(project):
+    project.write("whydocs.toml", 'templates = "ours"\n')
+    project.write("ours/site/health.html", "<h1>Our health: {{ counts.warning or 0 }}</h1>")
+    project.run("site")
+    assert "Our health: 0" in page(project, "health").text
+    project.write("ours/site/health.html", "<h1>\n{% if %}")
+    assert re.search(r"ours/site/health.html:2: Expected an expression", project.run("site", code=2).stderr)
+    project.write("ours/site/health.html", "<h1>\n\n{{ nothing.here }}")
+    assert "ours/site/health.html:3: 'nothing' is undefined" in project.run("site", code=2).stderr
+    assert "Our health: 0" in page(project, "health").text
