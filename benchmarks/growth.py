@@ -58,11 +58,13 @@ def main() -> None:
     arguments.add_argument("command", choices=["decisions", "site"])
     arguments.add_argument("--shape", action="append", choices=SHAPES, help="default: all")
     arguments.add_argument("--runs", type=int, default=3, help="the fastest counts")
+    arguments.add_argument("--scale", type=float, default=1, help="multiplies the sizes")
     options = arguments.parse_args()
     empty = seconds(options.command, {}, 3)
     print(f"{options.command}, empty project: {empty:.2f} s")
     for name in options.shape or SHAPES:
         build, size = SHAPES[name]
+        size = int(size * options.scale)
         small, large = (seconds(options.command, build(count), options.runs) for count in (size // 10, size))
         ratio = (large - empty) / max(small - empty, 0.001)
         print(f"{name}: {size // 10:,} in {small:.2f} s, {size:,} in {large:.2f} s = {ratio:.1f} times", flush=True)

@@ -2,7 +2,7 @@
 
     python benchmarks/fuzz/readers.py readers -max_total_time=120 -max_len=80 -timeout=5
 
-The first argument is readers, shortcuts, references or safe-markdown; the others are libFuzzer's. Each input byte
+The first argument is a key of TARGETS; the others are libFuzzer's. Each input byte
 below 128 is itself, and each other one stands for a piece of Markdown.
 """
 
@@ -18,6 +18,7 @@ with atheris.instrument_imports(include=["whydocs"]):
 
 TARGETS = {
     "readers": (core_checks.check_readers, core_checks.LOG_PIECES),
+    "words": (core_checks.check_no_word_is_lost, core_checks.LOG_PIECES),
     "shortcuts": (core_checks.check_shortcuts, core_checks.BLOCK_PIECES),
     "references": (core_checks.check_reference, ["#", "/D", "#plan/D1", "2026-01-05-", "é", "\u0301", "İ", "٣", "ß"]),
     "safe-markdown": (core_checks.check_safe_markdown, core_checks.SMUGGLING_PIECES),

@@ -38,7 +38,17 @@ LOG_PIECES = [
         "**Decision**: ",
         " — ",
     ),
-    *(": rejected because ", ". ", "2026-02-30", "None", "word", "&#x00000A;", "\n<<<<<<< a\n", "\n=======\n", "\r"),
+    *(
+        ": rejected because ",
+        ". ",
+        "2026-02-30",
+        "None",
+        *["WORD"] * 12,
+        "&#x00000A;",
+        "\n<<<<<<< a\n",
+        "\n=======\n",
+        "\r",
+    ),
 ]
 SMUGGLING_PIECES = [
     *BLOCK_PIECES,
@@ -47,7 +57,7 @@ SMUGGLING_PIECES = [
     *("&#13;", "&#96;", "\r", "\x0b", "\u2028", "\x02", "WORD", "WORD", "WORD", "WORD", "WORD", "WORD"),
 ]
 
-_WITH_HTML = MarkdownIt("commonmark", {"html": True}).enable(["table", "strikethrough"])
+_WITH_HTML = MarkdownIt("commonmark", {"html": True, "maxNesting": 100}).enable(["table", "strikethrough"])
 _PYTHON_MARKDOWN = markdown.Markdown(extensions=["attr_list", "fenced_code", "tables"])
 _FORMATTING = {"p", "em", "strong", "s", "code", "pre", "a", "br", "hr", "blockquote", "ul", "ol", "li"}
 _FORMATTING |= {"table", "thead", "tbody", "tr", "th", "td"}
@@ -71,10 +81,14 @@ class Rendered(HTMLParser):
         self.elements.append(("comment", []))
 
 
+def _numbered(text):
+    numbers = iter(range(len(text)))
+    return re.sub("WORD", lambda _: f"w{next(numbers)}w", text)
+
+
 def check_safe_markdown(text):
     """Each WORD becomes a word of its own, which must show wherever the source shows it."""
-    numbers = iter(range(len(text)))
-    text = re.sub("WORD", lambda _: f"w{next(numbers)}w", text)
+    text = _numbered(text)
     title = text.replace("\n", " ").replace("\r", " ")
     for page, frame, source in (
         (f"{safe_blocks(text)}\n\n## End", ["h2"], our_markdown.parser().render(text).replace("<!--", "")),
@@ -115,6 +129,16 @@ def check_readers(text):
         assert len(catalog.decisions) == sum(len(record.decisions) for record in full.phases), repr(text)
         for ref, decision in catalog.decisions.items():
             assert parse_reference(ref) == ("c", decision.phase.slug, decision.number), repr(text)
+
+
+def check_no_word_is_lost(text):
+    """Each WORD is somewhere in what was read, unless it is the label of a conflict marker."""
+    text = _numbered(text)
+    document = read_document(SourceFile("session-log", "file", "c"), text.encode(), "full")
+    if not {"merge-conflict", "limit-exceeded", "secret"} & {found.code for found in document.diagnostics}:
+        document.diagnostics = []
+        kept = json.dumps(pack(document)).lower()
+        assert [word for word in re.findall(r"w\d+w", text) if word not in kept] == [], repr(text)
 
 
 def _tags_and_warnings(document):

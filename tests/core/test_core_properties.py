@@ -47,6 +47,14 @@ def test_readers_take_any_text_and_the_cache_keeps_all_of_it(text):
     core_checks.check_readers(text)
 
 
+@seeded(500)
+@given(texts(core_checks.LOG_PIECES))
+@example("### Trade-offs\n- |WORD")
+@example("## Phase: WORD\n   -->")
+def test_reading_a_log_loses_no_word(text):
+    core_checks.check_no_word_is_lost(text)
+
+
 @seeded(400)
 @given(texts([*core_checks.BLOCK_PIECES, "word"]))
 def test_the_parsers_shortcuts_change_no_token(text):

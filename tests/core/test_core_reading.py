@@ -104,7 +104,10 @@ def test_saying_that_there_is_no_decision_is_none(project, text):
             (f"1. **A** `{kind}c#D1` — why", ["misspelt-tag"])
             for kind in ("supercedes:", "superseded-by:", "supersedes：")
         ),
-        *((f"{lead}2. **A** — why", ["unlisted-decision"]) for lead in ("\n    ", "> ", "We chose:\n")),
+        *(
+            (f"{lead}2. **A** — why", ["unlisted-decision"])
+            for lead in ("\n    ", "> ", "We chose:\n", "\x1b[32m", "1. Up\n   ")
+        ),
         ("1. **A** — why\n\n**Phase: Next (2026-01-06)**\n\n### Decisions\n1. **B** — why", ["misnumbered-decision"]),
     ],
 )

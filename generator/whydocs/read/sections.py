@@ -31,7 +31,7 @@ _NOTHING = re.compile(
     r"|\.\.\.|…|<decision title>|<routine decision title>)[.)_*]*(?: (?:[—–]|--?) .*)?",
     re.I,
 )
-_LOOKS_LISTED = re.compile(r"[>\s]*+(?:\d+[.)]|[-*•])\s+\*\*")
+_LOOKS_LISTED = re.compile(r"(?:[>\s\u200b\ufeff]|\x1b\[[\d;]*m)*+(?:\d+[.)]|[-*•])\s+\*\*")
 _CHECK_BOX = re.compile(r"\[([ xX])\](?:\s+|$)")
 DECISION_LABEL = re.compile(r"(?:(?:Decision|ADR)[ -]*D?|[A-Z]{1,2}-?)(\d{1,6})(?:[.:)]? *[—–]|[.:)]| --?)(?: +|$)")
 
@@ -155,6 +155,8 @@ def _decision_entries(tree: Tree, blocks: list[Block]) -> list[Entry]:
             decision = heading_decision(tree, block, block.text[label.end() :] if label else block.text, attached)
             entries.append(Entry(tree.source(block.start, (attached or [block])[-1].end), block.line, value=decision))
         elif block.kind == "list_item":
+            if block.children and (opening := block.children[0]).end - opening.start > 1:
+                _warn_of_unlisted(tree, opening, skip=1)
             entries += _item_entries(tree, replace(block, end=(attached or [block])[-1].end), "decisions")
         elif not has_items and (written := _paragraph_decision(tree, block)):
             entries.append(Entry(tree.source(block.start, block.end), block.line, value=written))
@@ -173,8 +175,10 @@ def _paragraph_decision(tree: Tree, block: Block) -> Decision | None:
     return decision if decision.rationale or decision.tags else None
 
 
-def _warn_of_unlisted(tree: Tree, block: Block) -> None:
-    for index in range(block.start, block.end) if block.kind in ("paragraph", "code_block", "blockquote") else ():
+def _warn_of_unlisted(tree: Tree, block: Block, skip: int = 0) -> None:
+    if block.kind not in ("paragraph", "code_block", "blockquote"):
+        return
+    for index in range(block.start + skip, block.end):
         if _LOOKS_LISTED.match(tree.lines[index]):
             message = "this looks like a decision but is not a list item; start it at the margin, after a blank line"
             tree.diagnostics.append(diagnose("unlisted-decision", index + 1, message))
