@@ -10,6 +10,7 @@ from scratch import phase
 
 CLEAN = phase("Plan", "2026-01-05", "**A** `architectural: caching` — why")
 LOG = "openspec/changes/a/session-log.md"
+NESTED = "lists or quotations are nested deeper than the limit of 40 levels (a list counts as two)"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's file names and resource limits")
 
 
@@ -18,11 +19,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's f
     [
         (CLEAN.encode("cp1252"), "6: error unreadable-file: not UTF-8; save it as UTF-8"),
         (b"a\0", "1: error unreadable-file: holds NUL bytes, so it is damaged or not UTF-8; save it as UTF-8"),
-        (
-            b"> " * 100_000,
-            "1: error limit-exceeded: lists or quotations are nested deeper than the limit of 40 levels "
-            "(a list counts as two)",
-        ),
+        (b"> " * 40 + b"x", f"1: error limit-exceeded: {NESTED}"),
     ],
     ids=["encoding", "nul", "nesting"],
 )
@@ -36,18 +33,25 @@ def test_a_bad_log_leaves_the_pages_as_they_were(project, content, message):
 
 
 @linux_only
-def test_a_huge_file_is_refused_under_a_cap_on_memory_and_time(project):
+@pytest.mark.parametrize(
+    ("content", "size", "cause"),
+    [
+        ("", 2_000_000_000, "2,000,000,000 bytes is over the file size limit of 10,000,000"),
+        ("- " * 500_000 + "x", 1_000_001, NESTED),
+    ],
+    ids=["size", "nesting"],
+)
+def test_a_limit_holds_under_a_cap_on_memory_and_time(project, content, size, cause):
     import resource
 
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (500_000_000, 500_000_000))
         resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
-    os.truncate(project.write(LOG, CLEAN), 2_000_000_000)
+    os.truncate(project.write(LOG, content), size)
     command = [sys.executable, "-m", "whydocs", "lint"]
     done = subprocess.run(command, cwd=project.root, preexec_fn=cap, capture_output=True, text=True)
-    message = "error limit-exceeded: 2,000,000,000 bytes is over the file size limit of 10,000,000"
-    assert (done.returncode, done.stdout) == (1, f"{LOG}:1: {message}\n")
+    assert (done.returncode, done.stdout) == (1, f"{LOG}:1: error limit-exceeded: {cause}\n")
 
 
 def test_folders_nested_past_the_limit(project):

@@ -68,6 +68,21 @@ def test_check_prints_a_diff_and_writes_nothing(project):
     assert "RAM" not in project.read("docs/decisions/caching.md")
 
 
+def test_the_diff_of_a_long_page(project):
+    text = phase("Plan", "2026-01-05", *(f"**T{n}** `architectural: caching` — why" for n in range(200)))
+    project.log("a", text)
+    project.run("decisions")
+    line = project.read("docs/decisions/caching.md").splitlines().index("## T100") + 1
+    project.log("a", text.replace("T100", "New"))
+    assert project.run("decisions", "--check", code=1).stdout.splitlines() == [
+        "--- a/docs/decisions/caching.md",
+        "+++ b/docs/decisions/caching.md",
+        f"@@ -{line},1 +{line},1 @@",
+        "-## T100",
+        "+## New",
+    ]
+
+
 def test_strict_reports_every_warning_and_writes_nothing(project):
     project.log("a", OLD.replace("caching", "zz"), OLD.replace("caching", "yy"))
     where, cause = (

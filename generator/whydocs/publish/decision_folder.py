@@ -17,6 +17,7 @@ _NOTICE = re.compile(
     re.I | re.M,
 )
 _NOTICE_WITHIN = 1000  # bytes from the top
+_MOST_LINES_TO_MATCH = 1000
 
 
 class Edit(NamedTuple):
@@ -74,7 +75,24 @@ def as_diff(edits: list[Edit], root: Path) -> Iterator[str]:
         name = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
         before, after = ((content or b"").decode(errors="replace").splitlines() for content in (old, new))
         names = ("/dev/null" if old is None else f"a/{name}", "/dev/null" if new is None else f"b/{name}")
-        yield from unified_diff(before, after, *names, lineterm="")
+        if max(len(before), len(after)) <= _MOST_LINES_TO_MATCH:
+            yield from unified_diff(before, after, *names, lineterm="")
+        else:
+            yield from (f"--- {names[0]}", f"+++ {names[1]}", *_one_hunk(before, after))
+
+
+def _one_hunk(before: list[str], after: list[str]) -> list[str]:
+    """All from the first line that differs to the last. Matching the lines between would take quadratic time."""
+    start = _common_start(before, after)
+    same_end = _common_start(before[start:][::-1], after[start:][::-1])
+    removed, added = before[start : len(before) - same_end], after[start : len(after) - same_end]
+    old, new = (f"{start + bool(lines)},{len(lines)}" for lines in (removed, added))
+    return [f"@@ -{old} +{new} @@", *(f"-{line}" for line in removed), *(f"+{line}" for line in added)]
+
+
+def _common_start(ours: list[str], theirs: list[str]) -> int:
+    differing = (index for index, (one, other) in enumerate(zip(ours, theirs, strict=False)) if one != other)
+    return next(differing, min(len(ours), len(theirs)))
 
 
 def _content(path: Path) -> bytes:
