@@ -14,8 +14,8 @@ import atheris
 
 with atheris.instrument_imports(include=["whydocs"]):
     import whydocs.model.secret_rules  # noqa: F401 (loaded late otherwise, and then not instrumented)
+    from whydocs.model.sanitize import sanitize
     from whydocs.model.secrets import find_secrets
-    from whydocs.record.sanitize import sanitize
 
 NOISE = "".join(random.Random(1).choices(string.ascii_letters + string.digits, k=200))
 TOKEN = "ghp_" + NOISE[-36:]

@@ -23,7 +23,9 @@ PIECES = [
         "<Decision title>",
     ),
 ]
-texts = st.one_of(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), st.text(max_size=8), st.just("word"))
+texts = st.one_of(
+    st.lists(st.sampled_from(PIECES), max_size=6).map("".join), st.text(max_size=8), st.sampled_from(["word", "\0"])
+)
 optional = st.none() | texts
 
 
@@ -109,7 +111,7 @@ make
 """
 
 
-@settings(max_examples=100, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=100, deadline=None, suppress_health_check=list(HealthCheck))
 @given(records)
 def test_any_record_reads_back_and_forges_nothing(record):
     text = record.render_markdown()

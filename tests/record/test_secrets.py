@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from whydocs.model.secrets import find_secrets, redact
-from whydocs.record.sanitize import sanitize
+from whydocs.model.sanitize import sanitize
+from whydocs.model.secrets import find_secrets
 
 ALNUM = string.ascii_letters + string.digits
 
@@ -99,14 +99,14 @@ def test_home_folders_and_internal_hosts_are_normalised():
     text = r"/home/zoë/a, `/Users/j.doe/b`, C:\Users\jd\c on db-1.eu.internal. Or nas.local:445."
     clean = r"~/a, `~/b`, ~\c on [HOST]. Or [HOST]:445."
     assert sanitize(text) == (clean, {"home-path": 3, "internal-host": 2})
-    assert redact(text) == text
+    assert find_secrets(text) == []
 
 
 PIECES = [piece for _, holder, secret in SECRETS for piece in (secret, *holder.split("{}"))]
 PIECES += [*" \n'\"`=:/-.@", "/home/a", "a.local", "token"]
 
 
-@settings(max_examples=500, deadline=None)
+@settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
 def test_findings_never_overlap_and_a_second_run_changes_nothing(text):
     edges = [edge for secret in find_secrets(text) for edge in (secret.start, secret.end)]

@@ -167,3 +167,11 @@ def test_templates_can_be_overridden(project):
     project.write("ours/site/health.html", "<h1>\n\n{{ nothing.here }}")
     assert "ours/site/health.html:3: 'nothing' is undefined" in project.run("site", code=2).stderr
     assert "Our health: 0" in page(project, "health").text
+
+
+def test_an_escape_for_what_no_file_can_hold_is_replaced(project):
+    project.log("add-cache", phase("Plan", "2026-01-05", "**A&#x000000;B&#x00D800;C** `architectural: caching` — d"))
+    project.run("site")
+    project.run("decisions")
+    assert "A\ufffdB\ufffdC" in page(project, "sessions/add-cache").text
+    assert "A\ufffdB\ufffdC" in project.read("docs/decisions/caching.md")

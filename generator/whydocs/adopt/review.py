@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from whydocs.adopt.compare import Difference
 from whydocs.model.diagnostics import Diagnostic
+from whydocs.model.text import printable
 from whydocs.publish.safe_markdown import code_span, safe_blocks, safe_inline
 from whydocs.read.inline import mask_code
-from whydocs.recall.text import printable
 from whydocs.templating import render
 
 MAX_COMMENT = 60_000  # GitHub refuses a comment of over 65,536 characters

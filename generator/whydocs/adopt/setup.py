@@ -8,10 +8,10 @@ from whydocs.adopt.local import add_ignore_rules, add_instructions, add_make_tar
 from whydocs.adopt.plan import Plan, Step
 from whydocs.adopt.source import given_source, installed_source
 from whydocs.git import try_git
+from whydocs.locking import locked
 from whydocs.model.config import Project
 from whydocs.recall.hook import START_HOOK
 from whydocs.record.claude_hooks import SETTINGS, register_hook
-from whydocs.record.locking import locked
 
 # Each is an event, a command and its time limit in seconds.
 _CLAUDE_HOOKS = {

@@ -15,9 +15,9 @@ def unread_files(catalog: Catalog) -> list[Diagnostic]:
 
 def warn_of_gaps(catalog: Catalog) -> int:
     """Names the files that the answer lacks, since one may supersede a part of it. Returns the exit code."""
-    from whydocs.publish.report import printable
+    from whydocs.model.text import escape_controls
 
     unread = unread_files(catalog)
     for found in unread:
-        click.echo(printable(f"{found}; the answer may be incomplete"), err=True)
+        click.echo(escape_controls(f"{found}; the answer may be incomplete"), err=True)
     return int(bool(unread))

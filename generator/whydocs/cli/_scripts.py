@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import click
 
-COUNT = click.IntRange(0, 2**62)
+COUNT = click.IntRange(0, 10**9)
 
 
 class ScriptCommand(click.Command):

@@ -15,7 +15,13 @@ _FOLDER = click.Path(file_okay=False)
 @verbose_option
 @click.option("--archive-root", type=_FOLDER, metavar="DIR", help="Where the logs are.  [default: openspec]")
 @click.option("--capabilities-root", type=_FOLDER, metavar="DIR", help="The main specs.  [default: openspec/specs]")
-@click.option("--output-dir", "--decisions-output-dir", type=_FOLDER, metavar="DIR", help="[default: docs/decisions]")
+@click.option(
+    "--output-dir",
+    "--decisions-output-dir",
+    type=_FOLDER,
+    metavar="DIR",
+    help="Where the pages go.  [default: docs/decisions]",
+)
 @click.option("--emit-decisions", is_flag=True, expose_value=False, help="Does nothing; older Makefiles pass it.")
 @click.pass_obj
 def command(start: Path, /, strict: bool, check: bool, verbose: bool, **folders: str | None) -> None:
@@ -24,11 +30,11 @@ def command(start: Path, /, strict: bool, check: bool, verbose: bool, **folders:
     A relative DIR starts at the project's root.
     """
     from whydocs.load import load_catalog
+    from whydocs.locking import locked
+    from whydocs.model.text import counted, escape_controls
     from whydocs.publish.decision_folder import apply_edits, as_diff, plan_edits
     from whydocs.publish.decision_pages import render_decision_pages
-    from whydocs.publish.report import counted, printable
     from whydocs.read.project import open_project, output_folder
-    from whydocs.record.locking import locked
     from whydocs.resolve.exclusion import published
     from whydocs.templating import render
 
@@ -40,7 +46,7 @@ def command(start: Path, /, strict: bool, check: bool, verbose: bool, **folders:
     if check:
         edits = plan_edits(folder, pages)
         if edits:
-            lines = (printable(line.expandtabs(4)) for line in as_diff(edits, project.root))
+            lines = (escape_controls(line.expandtabs(4)) for line in as_diff(edits, project.root))
             click.echo("\n".join(lines))
             click.echo(f"{counted(len(edits), 'page')} out of date; run 'whydocs decisions' and commit.", err=True)
             raise click.exceptions.Exit(1)

@@ -22,7 +22,7 @@ def command(start: Path, revision: str, merge_base: bool, full: bool, strict: bo
     from whydocs.cli._ask import unread_files
     from whydocs.load import load_catalog
     from whydocs.model.errors import WhydocsError
-    from whydocs.publish.report import printable
+    from whydocs.model.text import escape_controls
     from whydocs.read.project import open_project
     from whydocs.resolve.exclusion import published
 
@@ -30,11 +30,13 @@ def command(start: Path, revision: str, merge_base: bool, full: bool, strict: bo
     commit = find_commit(project.root, revision, merge_base=merge_base)
     later = load_catalog(project)
     if unread := unread_files(later):
-        causes = "".join(f"\n{printable(str(found))}" for found in unread)
+        causes = "".join(f"\n{escape_controls(str(found))}" for found in unread)
         raise WhydocsError(f"not every file can be read, so decisions would seem to be removed:{causes}")
     earlier, later = (published(catalog, project.config.exclude) for catalog in (catalog_at(project, commit), later))
     difference = compare(earlier, later)
     click.echo(review(difference, revision, unread_files(earlier), full=full), nl=False)
     for before, after, *_ in difference.renumbered:
-        click.echo(printable(f"{after.phase.path}:{after.line}: warning: {before.ref} is now {after.ref}"), err=True)
+        click.echo(
+            escape_controls(f"{after.phase.path}:{after.line}: warning: {before.ref} is now {after.ref}"), err=True
+        )
     return int(strict and bool(difference.renumbered))

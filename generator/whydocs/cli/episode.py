@@ -9,7 +9,7 @@ import click
 
 from whydocs.cli._piped import STDIN, piped_text
 from whydocs.model.errors import WhydocsError
-from whydocs.recall.text import one_line, printable
+from whydocs.model.text import one_line, printable
 
 if TYPE_CHECKING:
     from whydocs.record.episode.lifecycle import Closed

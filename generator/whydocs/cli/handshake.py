@@ -29,7 +29,7 @@ def command(start: Path, mode: str, file: Path | None, cwd: Path | None, as_json
     close  Save the sections in FILE or on standard input. With no text, print the path to write.
     check  Report where the handshake, or the draft in FILE, is out of shape. Exits 1 if it is.
     """
-    from whydocs.recall.text import printable
+    from whydocs.model.text import printable
     from whydocs.record.handshake.place import create_folder, find_file, find_place
 
     if file and mode == "open":

@@ -33,8 +33,8 @@ def command(start: Path, /, **wishes: Any) -> None:
     It only adds: whatever is there stays, and a second run changes nothing.
     """
     from whydocs.adopt.setup import Wishes, set_up
+    from whydocs.model.text import printable
     from whydocs.read.project import open_project
-    from whydocs.recall.text import printable
     from whydocs.templating import render
 
     project = open_project(start)

@@ -24,8 +24,9 @@ def command(start: Path, strict: bool, form: str | None) -> int:
     """
     from whydocs.git import try_git
     from whydocs.load import load_catalog
+    from whydocs.model.text import counted, escape_controls
     from whydocs.publish.export import as_json, diagnostics_data
-    from whydocs.publish.report import annotation, bad_names, counted, fails, printable, tally
+    from whydocs.publish.report import annotation, bad_names, fails, tally
     from whydocs.read.project import open_project
     from whydocs.templating import render
 
@@ -38,9 +39,11 @@ def command(start: Path, strict: bool, form: str | None) -> int:
         prefix = try_git(project.root, "rev-parse", "--show-prefix") or ""
         click.echo("".join(f"{annotation(found, prefix)}\n" for found in diagnostics), nl=False)
     else:
-        click.echo("".join(f"{printable(str(found))}\n" for found in diagnostics), nl=False)
+        click.echo("".join(f"{escape_controls(str(found))}\n" for found in diagnostics), nl=False)
     names = bad_names(found for found in diagnostics if found.severity != "note")
     if names and form != "json":
-        click.echo(render("messages/bad_names.txt", names=names, counted=counted, printable=printable), nl=False)
+        click.echo(
+            render("messages/bad_names.txt", names=names, counted=counted, escape_controls=escape_controls), nl=False
+        )
     click.echo(tally(diagnostics) or "No findings.", err=True)
     return int(fails(diagnostics, strict=strict))

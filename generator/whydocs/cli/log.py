@@ -1,6 +1,5 @@
 """`whydocs log`."""
 
-import sys
 from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.decorators import FC
 
+from whydocs.cli._piped import piped_text
 from whydocs.model.errors import UsageError
 
 if TYPE_CHECKING:
@@ -50,11 +50,11 @@ def command(start: Path, /, date: str | None, merge: bool, **given: Any) -> int:
     input, as JSON with the field names of PhaseRecord. Tags are checked and secrets redacted before anything is
     written. Prints the new decisions' references.
     """
-    from whydocs.publish.report import printable
+    from whydocs.model.sanitize import describe
+    from whydocs.model.text import escape_controls
     from whydocs.read.project import open_project
     from whydocs.record.entries import append_to_merge_log
     from whydocs.record.log_phase import log_phase
-    from whydocs.record.sanitize import describe
 
     project = open_project(start)
     if merge:
@@ -67,7 +67,7 @@ def command(start: Path, /, date: str | None, merge: bool, **given: Any) -> int:
     else:
         written, references, messages = log_phase(project, _record(given), date, handoff=given["handoff"])
         click.echo("".join(f"{reference}\n" for reference in references), nl=False)
-    click.echo("\n".join(map(printable, messages)), err=True)
+    click.echo("\n".join(map(escape_controls, messages)), err=True)
     return int(not written)
 
 
@@ -103,11 +103,7 @@ def _record(given: dict[str, Any]) -> "PhaseRecord":
 
 
 def _standard_input() -> str:
-    from whydocs.files import MAX_FILE_BYTES, decode
-
-    content = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise UsageError(f"standard input is over the size limit of {MAX_FILE_BYTES:,} bytes")
-    if not content.strip():
+    text = piped_text()
+    if not text.strip():
         raise UsageError("nothing to log: give the entry in flags or on standard input; see 'whydocs log --help'")
-    return decode(content, "standard input")
+    return text

@@ -5,10 +5,10 @@ import click
 
 from whydocs.cli._scripts import COUNT, ScriptGroup, print_lines
 from whydocs.model.errors import WhydocsError
+from whydocs.model.text import printable
 from whydocs.recall import layouts, register
 from whydocs.recall.database import DatabaseError, SchemaError, open_database
 from whydocs.recall.projects import project_name
-from whydocs.recall.text import printable
 
 _SCHEMA_FAILURE, _WRITE_FAILURE = 3, 4
 _project_option = click.option("--project", help="Default: the name of the git root.")
@@ -54,7 +54,7 @@ def command() -> None:
 @click.pass_obj
 def record(start: Path, /, project: str | None, blocking: bool, supersede: str, **given: str) -> None:
     """Record a decision, or overwrite the one with the same plan and id."""
-    from whydocs.record.sanitize import describe, sanitize
+    from whydocs.model.sanitize import describe, sanitize
 
     given = {name: printable(text) for name, text in given.items()}
     for name in ("title", "chosen", "rationale", "alternatives"):
@@ -121,7 +121,7 @@ def publish(start: Path, slug: str, project: str | None, capability: tuple[str, 
     Each goes in once, so run it again after recording more. Proposed decisions wait until they are accepted.
     """
     from whydocs.read.project import open_project
-    from whydocs.recall.publishing import publish
+    from whydocs.record.register_publish import publish
 
     target, name = open_project(start), project_name(start, project)
     with open_database() as database:

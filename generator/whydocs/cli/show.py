@@ -17,10 +17,10 @@ def command(start: Path, reference: str, wants_json: bool) -> int:
     REF is <change>#<phase>/D<n>, or <change>#D<n> where only one phase has that number.
     """
     from whydocs.load import load_catalog
+    from whydocs.model.text import printable
     from whydocs.publish.export import as_json, decision_data
     from whydocs.read.project import open_project
     from whydocs.recall.show import show
-    from whydocs.recall.text import printable
     from whydocs.templating import render
 
     catalog = load_catalog(open_project(start))

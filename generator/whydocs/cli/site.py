@@ -28,7 +28,7 @@ def command(
     from rich.progress import Progress
 
     from whydocs.load import load_catalog
-    from whydocs.publish.report import counted
+    from whydocs.model.text import counted
     from whydocs.publish.site_build import publish_site
     from whydocs.publish.site_folder import check_replaceable
     from whydocs.read.project import open_project, output_folder

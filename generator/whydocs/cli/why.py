@@ -18,9 +18,9 @@ def command(start: Path, paths: tuple[str, ...], wants_json: bool) -> int:
     """
     from whydocs.git import try_git
     from whydocs.load import load_catalog
+    from whydocs.model.text import printable, shorten
     from whydocs.publish.export import as_json, decision_data
     from whydocs.read.project import open_project
-    from whydocs.recall.text import printable, shorten
     from whydocs.recall.why import project_paths, why
     from whydocs.templating import render
 

@@ -15,10 +15,9 @@ def escape_character(character: str) -> str:
 
 
 def unescape(text: str) -> str:
-    return ESCAPE.sub(_character, text) if "&#x" in text else text
+    return ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "&#x" in text else text
 
 
-def _character(match: re.Match[str]) -> str:
-    code = int(match[1], 16)
-    # No UTF-8 text file can hold these, so no page can either.
-    return "\ufffd" if code == 0 or 0xD800 <= code <= 0xDFFF else chr(code)
+def without_unwritable(text: str) -> str:
+    """No text file can hold NUL or half a character, so an escape for one must not reach a page."""
+    return re.sub(r"&#x00(?:0000|D[89A-F][0-9A-F]{2});", "\ufffd", text) if "&#x" in text else text

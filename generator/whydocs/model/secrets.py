@@ -69,10 +69,6 @@ def find_secrets(text: str) -> list[Secret]:
     return sorted([*named, *guessed], key=lambda secret: secret.start)
 
 
-def redact(text: str) -> str:
-    return replace_secrets(text, find_secrets(text))
-
-
 def replace_secrets(text: str, secrets: Iterable[Secret]) -> str:
     parts, position = [], 0
     for kind, start, end in secrets:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from whydocs.model.diagnostics import Diagnostic
+from whydocs.model.text import counted, escape_controls
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
@@ -19,15 +19,6 @@ class BadName(NamedTuple):
 
 def fails(diagnostics: Iterable[Diagnostic], *, strict: bool) -> bool:
     return any(found.severity == "error" or (strict and found.severity == "warning") for found in diagnostics)
-
-
-def printable(text: str) -> str:
-    """One line that cannot steer a terminal."""
-    return _CONTROL.sub(lambda control: repr(control[0])[1:-1], text)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def tally(diagnostics: Sequence[Diagnostic]) -> str:
@@ -51,4 +42,4 @@ def bad_names(diagnostics: Iterable[Diagnostic]) -> list[BadName]:
 
 
 def _workflow_text(text: str) -> str:
-    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+    return escape_controls(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))

@@ -7,6 +7,7 @@ from whydocs.files import TooLargeError, decode
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.document import Document
 from whydocs.model.errors import FileError
+from whydocs.model.escapes import without_unwritable
 from whydocs.model.layout import FileKind, SourceFile
 from whydocs.model.records import PhaseRecord
 from whydocs.model.secrets import find_secrets
@@ -19,6 +20,8 @@ from whydocs.read.tags import mentions_tag
 
 # "tags" reads what can carry a tag or a warning, "decisions" every decision, and "full" all that the site shows.
 Depth = Literal["tags", "decisions", "full"]
+
+MAX_LINES = 200_000  # the parser needs some kilobytes of memory for each
 
 _READERS: dict[FileKind, Callable[[str, str], Document]] = {
     "session-log": read_session_log,
@@ -33,9 +36,12 @@ _READERS: dict[FileKind, Callable[[str, str], Document]] = {
 
 def read_document(file: SourceFile, content: bytes, depth: Depth) -> Document:
     try:
-        text, findings = _without_secrets(decode(content, file.path))
+        text = decode(content, file.path)
+        if text.count("\n") > MAX_LINES:
+            raise TooLargeError(file.path, f"the file has more lines than the limit of {MAX_LINES:,}", MAX_LINES + 1)
     except FileError as error:
         return unreadable(error)
+    text, findings = _without_secrets(without_unwritable(text))
     if depth == "tags" and file.kind == "session-log":
         document = read_session_log(text, file.change, decisions_only=True)
     elif findings or _needs_parsing(file, text, depth):

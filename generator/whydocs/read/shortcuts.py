@@ -73,7 +73,7 @@ def _choosing(rules: list[tuple[str, Rule]]) -> Rule:
             underlines = state.__dict__["underlines"] = _UNDERLINE.search(source) is not None
         has_bar = source.find("|", start, state.eMarks[line]) >= 0
         ruled = _RULE_START.match(source, start) is not None
-        for rule in candidates(source[start : start + 1], has_bar, state.sCount[line] > 3, underlines, ruled):  # noqa: SIM110
+        for rule in candidates(source[start : start + 1], has_bar, state.sCount[line] > 3, underlines, ruled):
             if rule(state, line, end, silent):
                 return True
         return False

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 
 from whydocs.model.catalog import Catalog
+from whydocs.model.text import one_line, shorten
 from whydocs.recall import messages, register
 from whydocs.recall.budget import Note, Topic
 from whydocs.recall.findings import Finding, from_decision
@@ -11,7 +12,6 @@ from whydocs.recall.marks import mark, marked
 from whydocs.recall.ranking import rank
 from whydocs.recall.register import RegisterEntry
 from whydocs.recall.search import excerpt
-from whydocs.recall.text import one_line, shorten
 
 _RELEVANT = 0.3  # the share of the best score below which a match is chance
 _TITLE_CHARS, _REASON_CHARS = 160, 260

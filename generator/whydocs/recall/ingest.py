@@ -12,13 +12,13 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from whydocs.model.errors import FileError
+from whydocs.model.sanitize import sanitize
+from whydocs.model.text import printable
 from whydocs.recall.cursors import Cursor, forget, load_cursor, move_cursor
 from whydocs.recall.database import transaction
 from whydocs.recall.formats import BadLine, Said, WorkingFolder, read_line
 from whydocs.recall.lines import MAX_LINE_BYTES, Position, open_transcript, read_lines, resume
 from whydocs.recall.projects import transcript_project
-from whydocs.recall.text import printable
-from whydocs.record.sanitize import sanitize
 
 MAX_MESSAGE_CHARS = 10_000
 BATCH_MESSAGES = 4000

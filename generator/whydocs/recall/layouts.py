@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from unicodedata import combining, east_asian_width
 
+from whydocs.model.text import one_line, printable
 from whydocs.recall.messages import Message
 from whydocs.recall.register import RegisterEntry
-from whydocs.recall.text import one_line, printable
 
 _EXCERPT_CHARS = 300
 _BRIEFING_START = "=== PRIOR DECISIONS (from conversation history) ==="

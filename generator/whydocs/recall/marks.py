@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from whydocs.model.catalog import CatalogDecision
+from whydocs.model.sanitize import sanitize
+from whydocs.model.text import one_line
 from whydocs.recall.register import RegisterEntry
-from whydocs.recall.text import one_line
-from whydocs.record.sanitize import sanitize
 
 _MARK = re.compile(r"\(register entry `[^`\n]+`\)")
 

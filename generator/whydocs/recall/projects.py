@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from whydocs.recall.text import printable
+from whydocs.model.text import printable
 
 
 def project_folder(start: Path) -> Path:

@@ -9,9 +9,9 @@ from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog
+from whydocs.model.text import printable
 from whydocs.recall.findings import Finding, findings
 from whydocs.recall.terms import MAX_WORDS, UNSPACED, any_of, keywords
-from whydocs.recall.text import printable
 
 # A decision rarely names the feature that it belongs to, and a question nearly always does.
 _COLUMN_WEIGHTS = {"title": 2, "rationale": 1, "feature": 4}

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Config
 from whydocs.model.errors import UsageError
+from whydocs.model.text import one_line, shorten
 from whydocs.read.inline import plain_text
 from whydocs.recall.findings import Finding
 from whydocs.recall.ranking import rank
-from whydocs.recall.text import one_line, shorten
 from whydocs.resolve.capabilities import CapabilityIndex, Problem
 
 _LABELS = {"rejected": "rejected alternative", "open": "open question"}

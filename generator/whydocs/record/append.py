@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from whydocs.files import MAX_FILE_BYTES, decode, read_bytes, write_atomically
+from whydocs.locking import locked, remove_drafts
 from whydocs.model.document import Document
 from whydocs.model.errors import FileError
 from whydocs.model.records import PhaseRecord
+from whydocs.model.sanitize import sanitize
 from whydocs.read.markdown import parse_tree
 from whydocs.read.session_log import read_session_log
 from whydocs.record.changes import log_of_change
-from whydocs.record.locking import locked, remove_drafts
 from whydocs.record.render import entry_date, render_phase
-from whydocs.record.sanitize import sanitize
 from whydocs.record.texts import map_texts
 from whydocs.templating import render
 

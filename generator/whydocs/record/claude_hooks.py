@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from whydocs.files import decode, read_bytes, write_atomically
+from whydocs.locking import locked
 from whydocs.model.errors import FileError
-from whydocs.record.locking import locked
 
 SETTINGS = ".claude/settings.json"
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from whydocs.files import write_atomically
+from whydocs.locking import locked, remove_drafts
 from whydocs.model.handoff import TEXT_LISTS
 from whydocs.model.records import PhaseRecord
+from whydocs.model.sanitize import sanitize
 from whydocs.record.coordinator import CoordinatorError
-from whydocs.record.locking import locked, remove_drafts
-from whydocs.record.sanitize import sanitize
 
 
 def write_fallback(folder: Path, record: PhaseRecord, error: CoordinatorError) -> Path:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from whydocs.model.handoff import CONTENT_LISTS
 from whydocs.model.records import PhaseRecord, PhaseWriteResult
+from whydocs.model.sanitize import sanitize
 from whydocs.record.coordinator import Coordinator, CoordinatorError, configured_coordinator
 from whydocs.record.fallback import write_fallback
-from whydocs.record.sanitize import sanitize
 
 HandoffWriter = Callable[..., object]
 

@@ -12,11 +12,11 @@ from whydocs.model.errors import did_you_mean
 from whydocs.model.layout import Layout
 from whydocs.model.records import PhaseRecord, PhaseWriteResult
 from whydocs.model.references import format_reference
+from whydocs.model.sanitize import describe
 from whydocs.read.discovery import discover
 from whydocs.record.append import Appended, append_phase, sanitize_record
 from whydocs.record.changes import log_of_change
 from whydocs.record.handoff import hand_off
-from whydocs.record.sanitize import describe
 from whydocs.record.write_both import handoffs_of_change
 from whydocs.resolve.capabilities import CapabilityIndex, Problem, known_capabilities
 from whydocs.resolve.changes import build_changes

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from whydocs.files import decode, read_bytes, write_atomically
+from whydocs.locking import locked
 from whydocs.model.errors import FileError
-from whydocs.record.locking import locked
-from whydocs.record.sanitize import Sanitized, sanitize
+from whydocs.model.sanitize import Sanitized, sanitize
 
 
 def sanitize_file(source: Path, target: Path | None) -> dict[str, int]:

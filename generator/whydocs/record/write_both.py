@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from whydocs.model.records import PhaseRecord, PhaseWriteResult
+from whydocs.model.sanitize import sanitize
 from whydocs.read.project import find_root
 from whydocs.record.append import append_phase, sanitize_record
 from whydocs.record.changes import check_change_id, inside, log_of_change
 from whydocs.record.handoff import HandoffWriter, hand_off
-from whydocs.record.sanitize import sanitize
 
 
 def write_both(

@@ -16,6 +16,7 @@ from mkdocs.structure.pages import Page
 from whydocs.load import load_catalog
 from whydocs.model.config import Project
 from whydocs.model.errors import WhydocsError
+from whydocs.model.text import escape_controls
 from whydocs.publish.decision_folder import is_generated
 from whydocs.publish.decision_pages import INDEX
 from whydocs.publish.mkdocs.page import GeneratedFile, GeneratedPage
@@ -23,7 +24,7 @@ from whydocs.publish.pages.addresses import Addresses, capability_folder
 from whydocs.publish.pages.assemble import SCRIPT, STYLES, Views, assemble
 from whydocs.publish.pages.context import site_context
 from whydocs.publish.pages.site import Site
-from whydocs.publish.report import fails, printable, tally
+from whydocs.publish.report import fails, tally
 from whydocs.read.discovery import watched_paths
 from whydocs.read.project import open_project
 
@@ -101,7 +102,7 @@ class WhydocsPlugin(BasePlugin[PluginOptions]):
         catalog = load_catalog(project)
         findings = [found for found in catalog.diagnostics if found.severity != "note"]
         if fails(findings, strict=self.config.strict):
-            raise WhydocsError("\n".join([tally(findings), *(printable(str(found)) for found in findings)]))
+            raise WhydocsError("\n".join([tally(findings), *(escape_controls(str(found)) for found in findings)]))
         if findings:
             log.info(f"{tally(findings)}; see 'whydocs lint'")
         generated = _take_generated_pages(files, project.root / project.config.output_dir)

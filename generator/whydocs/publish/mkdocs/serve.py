@@ -11,12 +11,13 @@ from mkdocs.livereload import LiveReloadServer
 
 from whydocs.load import Loader
 from whydocs.model.errors import WhydocsError
+from whydocs.model.text import escape_controls
 from whydocs.publish import search_index
 from whydocs.publish.mkdocs.build import build_with_material
 from whydocs.publish.pages.assemble import Views, assemble
 from whydocs.publish.pages.context import site_context
 from whydocs.publish.pages.site import Site
-from whydocs.publish.report import fails, printable
+from whydocs.publish.report import fails
 from whydocs.read.discovery import watched_paths
 from whydocs.read.project import open_project
 
@@ -45,7 +46,7 @@ class Preview:
     def _build(self) -> None:
         project = open_project(self._root, site_url=None)
         catalog = self._loader.load(project)
-        findings = [printable(str(found)) for found in catalog.diagnostics if found.severity != "note"]
+        findings = [escape_controls(str(found)) for found in catalog.diagnostics if found.severity != "note"]
         for finding in findings:
             if finding not in self._said:
                 self._say(finding)

@@ -1,7 +1,6 @@
 """Renders all that one change or episode gives to the site. It is most of a build's work, and is kept by `serve`."""
 
 from dataclasses import dataclass, field
-from textwrap import shorten
 from typing import Any
 
 from markupsafe import Markup
@@ -9,6 +8,7 @@ from markupsafe import Markup
 from whydocs.model.catalog import Change
 from whydocs.model.records import CapabilityGap, Entry
 from whydocs.model.references import phase_slug
+from whydocs.model.text import shorten
 from whydocs.publish.pages.addresses import change_folder
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.html import split_lead
@@ -56,7 +56,7 @@ def view_change(context: Context, change: Change) -> ChangeView:
 
 
 def summarize(text: str) -> str:
-    return shorten(plain_text(text[: _SUMMARY_CHARACTERS * 4]), _SUMMARY_CHARACTERS, placeholder=" …")
+    return shorten(plain_text(text[: _SUMMARY_CHARACTERS * 4]), _SUMMARY_CHARACTERS)
 
 
 def _pages(context: Context, change: Change, parts: list[Part], /, **values: Any) -> list[SitePage]:

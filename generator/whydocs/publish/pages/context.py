@@ -11,11 +11,11 @@ from whydocs.model.catalog import Catalog, CatalogDecision, Change
 from whydocs.model.config import Project
 from whydocs.model.document import Document
 from whydocs.model.references import change_name
+from whydocs.model.text import counted
 from whydocs.publish.links import Origin, fragment, is_relative, linked_paths, outside_address
 from whydocs.publish.pages.addresses import Addresses
 from whydocs.publish.pages.host import Host, find_host
 from whydocs.publish.pages.html import inline_html
-from whydocs.publish.report import counted
 from whydocs.read.inline import plain_text
 from whydocs.resolve.exclusion import published
 from whydocs.templating import project_environment

@@ -9,15 +9,15 @@ from typing import Any, Literal, NamedTuple
 
 from whydocs.model.config import Project
 from whydocs.model.records import SECTION_TITLES, Decision, PhaseRecord, Tag
+from whydocs.model.sanitize import sanitize
+from whydocs.model.text import printable
 from whydocs.publish.safe_markdown import code_span, escape_text
 from whydocs.read.episode import read_episode
-from whydocs.recall.text import printable
 from whydocs.record.checkout import NO_BRANCH
 from whydocs.record.episode.evidence import Evidence
 from whydocs.record.episode.sections import NOTE_SECTIONS, WRITERS, wanted_sections
 from whydocs.record.episode.state import Episode, Note
 from whydocs.record.render import render_phase
-from whydocs.record.sanitize import sanitize
 from whydocs.templating import render
 
 MOST_LISTED = 20

@@ -8,15 +8,15 @@ from typing import Literal, NamedTuple
 
 from whydocs.files import write_atomically
 from whydocs.git import GitError
+from whydocs.locking import locked, remove_drafts
+from whydocs.model.sanitize import sanitize
+from whydocs.model.text import one_line, shorten
 from whydocs.read.project import open_project, output_folder
-from whydocs.recall.text import one_line, shorten
 from whydocs.record.checkout import work_tree
 from whydocs.record.episode.commit import commit_file
 from whydocs.record.episode.evidence import gather_evidence, take_baseline
 from whydocs.record.episode.sections import check_sections
 from whydocs.record.episode.state import Episode, Workspace, find_workspace
-from whydocs.record.locking import locked, remove_drafts
-from whydocs.record.sanitize import sanitize
 
 
 class Closed(NamedTuple):

@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from whydocs.locking import locked
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.model.records import Tag
 from whydocs.model.references import format_reference, parse_reference
+from whydocs.model.sanitize import describe, sanitize
+from whydocs.model.text import one_line, printable
 from whydocs.read.decision import read_decision
 from whydocs.read.inline import code_spans
 from whydocs.read.tags import tag_spans
-from whydocs.recall.text import one_line, printable
 from whydocs.record.episode.sections import NOTE_SECTIONS, wanted_sections
 from whydocs.record.episode.state import Episode, Note, find_workspace
-from whydocs.record.locking import locked
-from whydocs.record.sanitize import describe, sanitize
 
 MAX_NOTE_CHARACTERS = 10_000
 MAX_EPISODE_CHARACTERS = 500_000

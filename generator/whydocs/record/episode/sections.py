@@ -2,7 +2,7 @@
 
 from whydocs.model.config import Project
 from whydocs.model.errors import WhydocsError, did_you_mean
-from whydocs.recall.text import one_line
+from whydocs.model.text import one_line
 
 NO_WRITER = 10  # the exit code
 WRITERS = {

@@ -8,9 +8,9 @@ from whydocs.git import try_git
 from whydocs.load import load_catalog
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.errors import UsageError
+from whydocs.model.text import one_line, printable, shorten
 from whydocs.publish.safe_markdown import code_span, escape_text
 from whydocs.read.project import find_root, open_project
-from whydocs.recall.text import one_line, printable, shorten
 from whydocs.recall.why import why
 from whydocs.record.handshake.drift import find_drift
 from whydocs.record.handshake.place import Place

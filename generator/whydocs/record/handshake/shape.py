@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 
-from whydocs.recall.text import one_line
+from whydocs.model.text import one_line
 from whydocs.record.handshake.snapshot import ACTIONS, ANCHORS, MACRO, OLD_ANCHORS, Item, Section, first_code
 
 MOST_ITEMS = 3

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from whydocs.files import MAX_FILE_BYTES, read_text, write_atomically
+from whydocs.locking import locked, remove_drafts
 from whydocs.model.errors import FileError, WhydocsError, did_you_mean
+from whydocs.model.sanitize import describe, sanitize
+from whydocs.model.text import one_line
 from whydocs.publish.safe_markdown import code_span
-from whydocs.recall.text import one_line
 from whydocs.record.handshake.drift import make_stamp
 from whydocs.record.handshake.place import Place, create_folder, find_file, named_branch
 from whydocs.record.handshake.shape import anchor_paths, shape_problems
 from whydocs.record.handshake.snapshot import DELTA, TITLES, Section, Snapshot, read_snapshot
-from whydocs.record.locking import locked, remove_drafts
-from whydocs.record.sanitize import describe, sanitize
 from whydocs.templating import render
 
 _NO_DELTA = Section(DELTA, f"## {DELTA}", "- None")

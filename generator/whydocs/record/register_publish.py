@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from whydocs.load import load_catalog
+from whydocs.locking import locked
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.config import Project
 from whydocs.model.errors import WhydocsError
 from whydocs.model.records import Alternative, Decision, PhaseRecord, Tag
 from whydocs.model.references import change_name, format_reference, phase_slug
+from whydocs.model.sanitize import sanitize
+from whydocs.model.text import one_line, printable
 from whydocs.recall.marks import mark, marked, with_mark
 from whydocs.recall.register import RegisterEntry, chain
 from whydocs.recall.search import capability_names
-from whydocs.recall.text import one_line, printable
 from whydocs.record.append import append_phase
 from whydocs.record.changes import log_of_change
-from whydocs.record.locking import locked
-from whydocs.record.sanitize import sanitize
 
 
 class Published(NamedTuple):

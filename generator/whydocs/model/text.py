@@ -1,13 +1,23 @@
-"""Keeps stored text from upsetting SQLite or a terminal."""
+"""Text for messages, kept from upsetting a terminal or SQLite."""
 
 import re
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL_OR_BREAK = re.compile("[\0-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
     """Control characters, and halves of characters, become spaces."""
     return _CONTROL.sub(" ", text.replace("\r\n", "\n"))
+
+
+def escape_controls(text: str) -> str:
+    """One line in which control characters are spelt out, for a message where one may be the very fault."""
+    return _CONTROL_OR_BREAK.sub(lambda control: repr(control[0])[1:-1], text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def one_line(text: str) -> str:
