@@ -1,7 +1,8 @@
 """From a project's files to its catalog: discovery, reading and resolving."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -9,15 +10,18 @@ from whydocs.cache import cache_file, read_entries, write_entries
 from whydocs.files import read_bytes
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
+from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.document import Document
-from whydocs.model.errors import FileError
+from whydocs.model.errors import FileError, did_you_mean
 from whydocs.model.layout import Layout, SourceFile
 from whydocs.model.packing import pack, unpack
 from whydocs.model.references import change_name, parse_reference
 from whydocs.parallel import map_on_all_cores
 from whydocs.read.discovery import discover
 from whydocs.read.documents import Depth, read_document, unreadable
+from whydocs.read.project import place_of_setting
 from whydocs.resolve.catalog import build_catalog
+from whydocs.resolve.exclusion import unused_patterns
 
 _WORTH_A_POOL = 3_000_000  # bytes to read
 
@@ -55,7 +59,8 @@ class Loader:
         if remember and used.keys() != stored.keys():
             write_entries(file, used)
         self._stored, self._documents = used, documents
-        return build_catalog(layout, documents, project.config, twins=self._depth == "full")
+        catalog = build_catalog(layout, documents, project.config, twins=self._depth == "full")
+        return replace(catalog, diagnostics=(*catalog.diagnostics, *_unused_exclusions(project, catalog)))
 
     def _read(
         self,
@@ -89,6 +94,15 @@ class Loader:
             known, name = self._documents.get(path), key.decode()
             documents[path] = known if known and known.digest == name else unpack(json.loads(used[key]), name)
         return documents
+
+
+def _unused_exclusions(project: Project, catalog: Catalog) -> Iterator[Diagnostic]:
+    """A typing slip in `exclude` publishes what was meant to be hidden."""
+    for pattern in unused_patterns(catalog, project.config.exclude):
+        path, line = place_of_setting(project.root, "exclude")
+        severity = project.config.severity.get("unused-exclude", "note" if set(pattern) & set("*?[") else "warning")
+        message = f"'{pattern}' matches no change{did_you_mean(pattern, catalog.changes)}"
+        yield Diagnostic("unused-exclude", severity, path, line, message)
 
 
 def _read_packed(job: _Job) -> bytes:

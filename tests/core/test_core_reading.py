@@ -234,3 +234,13 @@ Pages were slow.
 def test_thousands_of_lead_ins_exhaust_no_stack(project, lead_in):
     project.log("c", phase("Plan", "2026-01-05", lead_in * 2000 + "end"))
     assert project.decisions()["c#plan/D1"]["rationale"].endswith("end")
+
+
+def test_a_partly_bold_title_runs_to_its_tag(project):
+    project.log("add-cache", phase("Plan", "2026-01-05", "**Use** the disk for all `architectural: caching` — safe"))
+    (found,) = project.decisions().values()
+    assert (found["title"], found["rationale"], found["capabilities"]) == (
+        "**Use** the disk for all",
+        "safe",
+        ["caching"],
+    )

@@ -94,3 +94,28 @@ def test_spaces_and_accents_in_a_folder_name(project):
 def test_no_change_id_names_a_folder_above(project):
     log(project, "2026-01-01-..", "")
     assert project.export()["changes"][0]["url"] == "sessions/2026-01-01-../"
+
+
+def test_a_reused_name_is_ambiguous_only_inside_the_change_that_reuses_it(project):
+    tagged = "**B** `supersedes: add-cache#plan/D1` — c"
+    project.log("archive/2026-01-09-add-cache", phase("Plan", "2026-01-05", "**Old** — a"))
+    project.log("add-cache", phase("Plan", "2026-03-01", tagged, tagged))
+    (finding,) = project.export()["diagnostics"]
+    assert (finding["line"], finding["message"]) == (
+        7,
+        "'add-cache#plan/D1' could mean this change or an earlier one; "
+        "write `supersedes: add-cache--2#plan/D1` or `supersedes: 2026-01-09-add-cache#plan/D1`",
+    )
+    assert project.decisions()["add-cache#plan/D1"]["superseded_by"] == ["add-cache--2#plan/D1"]
+
+
+def test_superseded_by_gets_no_hint_that_would_reverse_it(project):
+    project.log("add-cache", phase("Plan", "2026-01-05", "**A** `superseded-by: use-disk#plan/D1` — b"))
+    assert "put a `supersedes:` tag on the newer decision instead" in project.run("lint").stdout
+
+
+@pytest.mark.parametrize("title", ["Do not retry failed jobs", "Never retry failed jobs", "Don't retry failed jobs"])
+def test_a_denial_is_no_twin(project, title):
+    project.write("openspec/changes/jobs/design.md", "## Decisions\n### D1: Retry failed jobs\nUp to five times.\n")
+    project.log("jobs", phase("Plan", "2026-01-05", f"**{title}** — they are not idempotent"))
+    assert title not in project.run("show", "jobs#design/D1").stdout

@@ -40,7 +40,7 @@ def base(tmp_path_factory):
     project = Scratch(copy_example(folder / "project"))
     project.log("hostile", HOSTILE.replace("caching", "notifications"))
     filler = (f"**Filler {number}** — café {'padding ' * 100}" for number in range(450))
-    project.log("long", phase("Plan", "2025-12-01", *filler))
+    project.log("long", phase("Plan", "2025-12-01", *filler).replace("codex", "Claude_Code (Opus)"))
     with (
         mock.patch.object(search_index, "SHARD_CHARACTERS", 200_000),
         mock.patch.dict(os.environ, HOME=str(folder), XDG_CACHE_HOME=str(folder)),
@@ -104,6 +104,8 @@ def test_search_by_keyboard_lands_on_the_decision_and_says_it_is_superseded(tab,
         ("percentiles replayed", "sessions/s-20260618140500-3f2a/#episode--1"),
         ("drop-poller", "merges/2026-06-05/#line-3"),
         ("unsubscribes eleven", "sessions/calm-notifications/"),
+        ("webhooks.py", "sessions/receive-webhooks/#plan--5"),
+        ("`supersedes: track-parcels#implementation/D2`", "sessions/track-parcels/#implementation-d2"),
         ("filler 449", "sessions/long/page_2/#plan-d450"),
     ],
 )
@@ -129,16 +131,16 @@ def test_filters_work_together_across_pages_and_live_in_the_address(tab, base):
     tab.get_by_label("Status").select_option("superseded")
     expect(count).to_have_text("2 decisions match")
     tab.get_by_label("Agent").select_option("claude")
-    tab.get_by_label("Text").fill("RATE limits")
+    tab.get_by_label("Text").fill("why RATE limits?")
     tab.get_by_label("From", exact=True).fill("2026-03-01")
     expect(titles).to_have_text(["Receive scans by webhook only"])
-    query = "q=RATE+limits&capability=carrier-sync&status=superseded&agent=claude&from=2026-03-01"
+    query = "q=why+RATE+limits%3F&capability=carrier-sync&status=superseded&agent=claude&from=2026-03-01"
     expect(tab).to_have_url(f"{base}decisions/page_2/?{query}")
     tab.reload()
     expect(titles).to_have_text(["Receive scans by webhook only"])
     tab.get_by_role("button", name="Clear").click()
     expect(count).to_have_text("467 decisions")
-    tab.goto("decisions/?q=cafe&to=2025-12-31&capability=-")
+    tab.goto("decisions/?q=cafe&to=2025-12-31&capability=-&agent=claude-code")
     expect(count).to_have_text("450 decisions match")
     tab.get_by_role("button", name="Show more").click()
     expect(titles).to_have_count(200)

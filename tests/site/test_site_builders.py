@@ -51,13 +51,14 @@ def test_the_plugin_joins_a_site_that_has_generated_pages(team, theme, more):
 def test_hand_written_pages_keep_their_addresses(team):
     for name in ("index", "decisions/README", "decisions/caching", "sessions"):
         team.write(f"docs/{name}.md", f"# Our {name}\n")
-    nav = "nav: [index.md, decisions/README.md, decisions/caching.md, sessions.md, questions/index.md]\n"
+    nav = "nav: [index.md, decisions/README.md, decisions/caching.md, sessions.md, {Unsettled: questions/index.md}]\n"
     configure(team, nav)
     team.call(*BUILD)
     assert faults(team.root / "site") == []
     assert "Our decisions/caching" in page(team, "decisions/caching", "site").text
     assert "Cache in memory" in page(team, "whydocs/decisions/caching", "site").text
     assert page(team, "", "site").links.count("questions/") == 1
+    assert "Unsettled" in page(team, "", "site").text
 
 
 def test_an_anchor_that_does_not_exist_is_still_reported(team):

@@ -87,13 +87,20 @@ def test_log_text_stays_text(project):
 
 
 def test_an_excluded_change_is_nowhere(project):
-    project.write("whydocs.toml", 'exclude = ["hush-*"]\n')
+    project.write("whydocs.toml", 'exclude = ["hush-*", "hush-typo"]\n')
     project.log("add-cache", phase("Plan", "2026-01-05", OLD))
     project.write("openspec/changes/hush-merger/specs/takeover/spec.md", "## Purpose\nTakeover plans\n")
     hidden = phase("Plan", "2026-02-01", NEW, "**Takeover** `architectural: takeovr` — takeover")
     project.log("hush-merger", hidden + "\n### Open Questions\n- takeover?\n")
+    facts = "schema: session/v1\nkind: session\nsession_id: s-1\nstarted_at: 2026-02-01\nclosed_at: 2026-02-01\n"
+    path = "openspec/changes/hush-merger/session-log.md"
+    facts += f"outcome: closed\nbranch: feat/hush-merger\nchanged_files: [{path}, kept.py]\n"
+    project.write(
+        "openspec/sessions/s.md", f"---\n{facts}---\n# What Happened\n- `{path}`\n- Plan hush-merger\n- kept\n"
+    )
     project.run("site")
     project.run("decisions")
+    assert in_order(page(project, "sessions/s-1").text, "kept.py", "What Happened", "kept")
     files = [file for folder in ("_site", "docs") for file in (project.root / folder).rglob("*") if file.is_file()]
     assert not [file for file in files if re.search(rb"(?i)hush|takeov|Cache on disk", _unpacked(file))]
     assert "Superseded by a decision that is not published" in page(project, "sessions/add-cache").text

@@ -1,5 +1,6 @@
 """`whydocs serve`."""
 
+import signal
 from pathlib import Path
 
 import click
@@ -13,4 +14,5 @@ def command(start: Path, host: str, port: int) -> None:
     """Show the site in a browser, and reload it when a log changes."""
     from whydocs.publish.mkdocs.serve import serve
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the built site is removed
     serve(start, host, port, lambda line: click.echo(line, err=True))

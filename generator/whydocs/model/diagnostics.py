@@ -18,6 +18,7 @@ SEVERITIES: dict[str, Severity] = {
     "secret": "warning",
     "outside-link": "warning",
     "broken-front-matter": "warning",
+    "unused-exclude": "warning",
     "misplaced-tag": "note",
     "misspelt-tag": "warning",
     "unlisted-decision": "warning",

@@ -141,13 +141,13 @@ class PhaseRecord:
         return render_phase(self, date)
 
     def to_handoff_payload(self) -> dict[str, Any]:
-        from whydocs.model.handoff import to_payload
+        from whydocs.record.payload import to_payload
 
         return to_payload(self)
 
     @classmethod
     def from_handoff_payload(cls, payload: Mapping[str, Any], change_id: str, phase_name: str) -> PhaseRecord:
-        from whydocs.model.handoff import from_payload
+        from whydocs.record.payload import from_payload
 
         return from_payload(payload, change_id, phase_name)
 

@@ -13,6 +13,7 @@ _SEPARATOR = re.compile(r"\s*(?:[—–―：。]|[−→](?=\s)|-{2,3}(?!-)(?:(
 _FULL_STOP = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bcf)(?<!\.)\.(?=\s|$)")
 _COLON = re.compile(r":(?=\s|$)|：")
 _ASIDE = re.compile(r"\([^()]*\)")
+_MORE_TITLE = re.compile(r"(?:\s++\w[\w'’/-]*+)++\s++")
 _DELIMITERS = {"**": re.compile(r"\*{2,}"), "__": re.compile(r"_{2,}")}
 _AFTER_BOLD = " \xa0\t\n\0:.,;—–―：。，（(-"
 
@@ -36,6 +37,9 @@ def read_decision(
             return read_decision(paragraph[start:].lstrip(), rest, line, diagnostics, lead_ins=lead_ins - 1)
         title_end = bold_end
         candidates = [span for span in candidates if span.start >= bold_end]
+        if candidates and _MORE_TITLE.fullmatch(masked, bold_end, candidates[0].start) and title[-1:] not in ".:?!":
+            title_end = candidates[0].start  # only the title's first words are bold
+            title = paragraph[:title_end]
     else:
         title_end = _plain_title_end(masked, candidates)
         title = paragraph[:title_end]

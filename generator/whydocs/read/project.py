@@ -43,9 +43,17 @@ def output_folder(project: Project, name: str | Path) -> Path:
     return folder
 
 
+def place_of_setting(root: Path, key: str) -> tuple[str, int]:
+    file = _config_file(root)
+    return file.name, _line_of((key,), read_text(file)) if file.exists() else 1
+
+
+def _config_file(root: Path) -> Path:
+    return root / ("whydocs.toml" if (root / "whydocs.toml").exists() else "pyproject.toml")
+
+
 def read_config(root: Path) -> Config:
-    own, shared = root / "whydocs.toml", root / "pyproject.toml"
-    file = own if own.exists() else shared
+    file, shared = _config_file(root), root / "pyproject.toml"
     if not file.exists():
         return Config()
     try:

@@ -18,7 +18,7 @@ _NEAR_OPENING = (
 _NEAR_TAG = re.compile(rf"{_NEAR_OPENING}\s*+\S+", re.I)
 _ANY_OPENING = re.compile(rf"`\s*+(?i:{_NEAR_OPENING})")
 _BETWEEN_TAGS = re.compile(r"[\s,;()\[\]]*(?:and\s+)?")
-_MENTION = re.compile(r"(architectural|supersedes)`?[ \t]*:\s*`?([\w/#-]+)")
+_MENTION = re.compile(r"(?i)(architectural|supersedes)`?[ \t]*:\s*`?([\w/#-]+)")
 _MENTION_OPENINGS = ("architectural:", "supersedes:", "architectural`:", "supersedes`:")
 
 
@@ -84,6 +84,8 @@ def attach_tags(decision: Decision, text: str, spans: list[TagSpan], line: int, 
             written = unwrap(text[span.start : span.end])
             kind = "supersedes" if written.strip("` ")[0] in "sS" else "architectural"
             message = f"{written} is not a tag; did you mean `{kind}: …`?"
+            if re.match(r"(?i)[` ]+\w+[ _-]?by\b", written):
+                message = f"{written} is not a tag; put a `supersedes:` tag on the newer decision instead"
             diagnostics.append(diagnose("misspelt-tag", line, message))
     firsts = {}
     further = []
@@ -107,10 +109,10 @@ def misplaced_tags(text: str, decisions: Iterable[Decision]) -> list[Diagnostic]
     if sum(map(lowered.count, _MENTION_OPENINGS)) <= read.total():
         return []
     found, line, position = [], 1, 0
-    for mention in _MENTION.finditer(lowered):
-        line += lowered.count("\n", position, mention.start())
+    for mention in _MENTION.finditer(text):
+        line += text.count("\n", position, mention.start())
         position = mention.start()
-        kind, value = mention.groups()
+        kind, value = mention[1].lower(), mention[2]
         read[line, kind] -= 1
         if read[line, kind] < 0:
             message = f"'{kind}: {value}' is prose here; a tag is a code span between a decision's title and rationale"

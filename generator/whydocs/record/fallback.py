@@ -8,7 +8,7 @@ from typing import Any
 
 from whydocs.files import write_atomically
 from whydocs.locking import locked, remove_drafts
-from whydocs.model.handoff import TEXT_LISTS
+from whydocs.record.payload import TEXT_LISTS
 from whydocs.model.records import PhaseRecord
 from whydocs.model.sanitize import sanitize
 from whydocs.record.coordinator import CoordinatorError

@@ -70,7 +70,10 @@ class _Resolver:
             ref = format_reference(change.id, phase.slug, decision.number)
             names: dict[str, None] = {}
             for (kind, value), line in zip(decision.tags, decision.tag_lines, strict=True):
-                found = self.capabilities.find(value) if kind == "architectural" else self.references.find(value)
+                if kind == "architectural":
+                    found = self.capabilities.find(value)
+                else:
+                    found = self.references.find_for(value, change, ref)
                 if isinstance(found, Problem):
                     self.diagnostics.append(diagnose(found.code, line, found.message, path=phase.path, subject=value))
                 elif kind == "architectural":
@@ -114,4 +117,4 @@ class _Resolver:
             return True
         if "#" in found.subject:
             return bool(self.references.changes_named(found.subject.rpartition("#")[0]))
-        return self.capabilities.real_name(found.subject) is not None
+        return self.capabilities.real_name(found.subject.lower()) is not None

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from whydocs.model.catalog import Change
 from whydocs.model.errors import did_you_mean
@@ -46,6 +46,19 @@ class ReferenceIndex:
             return Problem("ambiguous-reference", f"'{written}' could mean {count} decisions; write {choices}")
         hint = self._suggest(written, self._references(changes[0]))
         return Problem("unknown-reference", f"'{written}': '{changes[0].id}' has no such decision{hint}")
+
+    def find_for(self, written: str, change: Change, successor: str) -> str | Problem:
+        """Like `find`. In a change that reuses an earlier one's name, its author may mean either by that name."""
+        found = self.find(written)
+        name, _, target = written.rpartition("#")
+        if isinstance(found, Problem) or not change.id.casefold().startswith(f"{name.strip().casefold()}--"):
+            return found
+        own = self.find(f"{change.id}#{target}")
+        if isinstance(own, Problem) or own not in takewhile(lambda ref: ref != successor, self._references(change)):
+            return found
+        dated = self.changes_named(name.strip())[0].folder.rpartition("/")[2]
+        choices = f"`supersedes: {own}` or `supersedes: {dated}#{found.rpartition('#')[2]}`"
+        return Problem("ambiguous-reference", f"'{written}' could mean this change or an earlier one; write {choices}")
 
     def changes_named(self, written: str) -> list[Change]:
         """By id, else by folder name, else by the name under another archive date."""

@@ -17,6 +17,7 @@ from whydocs.model.references import format_reference, parse_reference
 _WORD = re.compile(r"[^\W_]{3,}")
 _FILLER = re.compile(r"the|and|for|with|not|via|over|from|into|uses?|are|its|than|rather|instead|only|per|all|d\d+")
 _ENDING = re.compile(r"(?<=...)(?:ed|ing|e?s|e)$")
+_DENIAL = re.compile(r"(?i)(?:\b(?:no|not|never|without|cannot|avoid|stop|drop|remove|skip|disable)|n['’]t) ")
 _CITATION = re.compile(r"\bD(\d{1,6})\b")
 _SAME_TITLE = 0.65  # the share of their words that two titles have in common
 _RELATED_TITLE = 0.25
@@ -76,7 +77,18 @@ def _may_reverse(logged: _Statement, designed: _Statement) -> bool:
     targets = (parse_reference(value) for kind, value in logged.decision.tags if kind == "supersedes")
     if any(target and (target.phase, target.number) == ("design", designed.decision.number) for target in targets):
         return True
+    if _denies(logged, designed) or _denies(designed, logged):
+        return True
     return len(logged.title) == len(designed.title) and sum(map(ne, logged.title, designed.title)) == 1
+
+
+def _denies(one: _Statement, other: _Statement) -> bool:
+    """Whether one title says no to something that the other simply states."""
+    denial = _DENIAL.search(one.decision.title)
+    if not denial or one.decision.title[: denial.start()].endswith(", "):  # "this, not that" still states "this"
+        return False
+    denied = _stems(one.decision.title[denial.end() :])
+    return bool(denied) and denied[0] in other.title and not _DENIAL.search(other.decision.title)
 
 
 def _count(phases: Sequence[Phase]) -> int:

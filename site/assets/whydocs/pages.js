@@ -26,6 +26,16 @@
   });
 
   const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const agentFamily = (agent) => agent.split("(")[0].trim().toLowerCase().replace(/[\s_]+/g, "-");
+
+  // People type questions, but every word has to be found. The search dialog asks here too.
+  const FILLER = /^(a|an|and|are|did|do|does|for|how|in|is|it|of|on|our|still|that|the|to|use|was|we|what|when|where|why)$/i;
+  function keywords(typed) {
+    const words = typed.replace(/\?$/, "").split(/\s+/).filter(Boolean);
+    const kept = words.filter((word) => !FILLER.test(word));
+    return kept.length ? kept : words;
+  }
+  window.whydocsKeywords = keywords;
 
   function describe(card, page) {
     const footer = card.lastElementChild;
@@ -36,7 +46,7 @@
       text: fold([...words, footer.querySelector(".wd-ref")].map((part) => part.textContent).join(" ")),
       capabilities: [...footer.querySelectorAll(".wd-cap")].map((link) => link.firstChild.data.trim()),
       status: footer.firstElementChild.matches(".wd-old") ? "superseded" : "active",
-      agent: footer.querySelector("cite")?.textContent ?? "",
+      agent: agentFamily(footer.querySelector("cite")?.textContent ?? ""),
       date: footer.querySelector("time")?.textContent ?? "",
     };
   }
@@ -51,11 +61,11 @@
   }
 
   function matcher({ q = "", capability, status, agent, from, to }) {
-    const words = fold(q).split(/\s+/);
+    const words = keywords(fold(q.trim())).map((word) => word.replace(/(?<=[a-z]{4})s$/, ""));
     return (found) =>
       (!capability || (capability === "-" ? !found.capabilities.length : found.capabilities.includes(capability))) &&
       (!status || found.status === status) &&
-      (!agent || found.agent === agent) &&
+      (!agent || found.agent === agentFamily(agent)) &&
       (!from || found.date >= from) &&
       (!to || (found.date && found.date <= to)) &&
       words.every((word) => found.text.includes(word));

@@ -1,7 +1,7 @@
 """The MkDocs plugin: `plugins: [whydocs]`."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from mkdocs.config import base, config_options
@@ -60,6 +60,7 @@ class WhydocsPlugin(BasePlugin[PluginOptions]):
         written = self._written or Site()
         unchanged = {page.folder for page in set(site.pages) & set(written.pages)} if written.pages else set()
         labels = {folder: label for label, folder in site.navigation.items()}
+        own_labels = dict(_nav_labels(config.nav))
         self._entries: list[Page] = []
         for page in site.pages:
             # A page that stands in for one of docs/decisions/ keeps that file's name, which the team's links use.
@@ -67,7 +68,7 @@ class WhydocsPlugin(BasePlugin[PluginOptions]):
             source = old.src_uri if old else f"{page.folder}index.md"
             file = GeneratedFile.at(config, source, f"{page.folder}index.html")
             file.modified = page.folder not in unchanged
-            made = GeneratedPage(page, file, config, labels.get(page.folder, page.title))
+            made = GeneratedPage(page, file, config, own_labels.get(source) or labels.get(page.folder, page.title))
             self._entries += [made] if page.folder in labels else []
             files.append(file)
         for path, text in site.files.items():
@@ -111,6 +112,13 @@ class WhydocsPlugin(BasePlugin[PluginOptions]):
         replaced.update({to.place(folder): file for folder, file in generated.items()})
         context = site_context(project, catalog, to, config.site_name, config.site_url, config.repo_url)
         return assemble(context, Views().update(context))
+
+
+def _nav_labels(nav: object) -> Iterator[tuple[str, str]]:
+    """Each file that a team's `nav` gives a title, with that title."""
+    for entry in nav if isinstance(nav, list) else [nav]:
+        for label, target in entry.items() if isinstance(entry, dict) else ():
+            yield from [(target, str(label))] if isinstance(target, str) else _nav_labels(target)
 
 
 def _take_generated_pages(files: Files, folder: Path) -> Mapping[str, File]:

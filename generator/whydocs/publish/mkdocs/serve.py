@@ -93,7 +93,8 @@ def serve(start: Path, host: str, port: int, say: Callable[[str], None]) -> None
         server = LiveReloadServer(preview.refresh, host, port, str(folder), polling_interval=0.2)
         server.error_handler = lambda code: page.read_bytes() if (page := folder / f"{code}.html").exists() else None
         try:
-            for path in watched_paths(project):
+            server.watch(str(project.root), recursive=False)  # for a whydocs.toml that does not exist yet
+            for path in filter(Path.is_dir, watched_paths(project)):
                 server.watch(str(path))
             preview.refresh()
             say(f"Serving on {server.url} (Ctrl-C stops)")

@@ -1,5 +1,6 @@
 """The pages that list across changes: sessions, decisions, questions, gaps and health."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -31,8 +32,8 @@ def session_pages(context: Context, views: Views) -> list[SitePage]:
 
 def decision_pages(context: Context, views: Views) -> list[SitePage]:
     items = (Item(views[decision.change].cards[decision.ref]) for decision in context.listed)
-    agents = Counter(decision.phase.record.agent_type for decision in context.listed)
-    choices = sorted((agent for agent, _ in agents.most_common(_MOST_CHOICES) if agent), key=str.casefold)
+    agents = Counter(_agent_family(decision.phase.record.agent_type) for decision in context.listed)
+    choices = sorted((agent for agent, _ in agents.most_common(_MOST_CHOICES) if agent))
     return paginate(
         context, SitePage("decisions/", "Decisions", "", "Decisions"), "decisions.html", items, agents=choices
     )
@@ -69,6 +70,11 @@ def health_pages(context: Context) -> list[SitePage]:
         "tagged": sum(bool(decision.capabilities) for decision in context.listed),
     }
     return paginate(context, SitePage("health/", "Health", "", "Health"), "health.html", items, 500, **values)
+
+
+def _agent_family(agent: str) -> str:
+    """`claude_code (Opus)` and `Claude Code` are one choice in the filter. pages.js has the same rule."""
+    return re.sub(r"[\s_]+", "-", agent.partition("(")[0].strip().lower())
 
 
 def _questions(context: Context, views: Views) -> Iterator[Item]:

@@ -116,11 +116,11 @@ class PhaseView:
         card = self._context.macros("decision.html")
         title = inline_html(decision.title) or decision.ref
         rationale = blocks_html(decision.rationale, self._origin)
-        facts = card.facts(decision)
+        relations = card.relations(decision) if decision.supersedes or decision.twin else ""
         if not self._context.catalog.is_echo(decision):
-            self.cards[decision.ref] = str(card.listed(decision, title, *split_lead(rationale), facts))
+            self.cards[decision.ref] = str(card.listed(decision, title, *split_lead(rationale), relations))
         linked_title = inline_html(decision.title, self._origin) if "[" in decision.title else title
-        return str(card.in_phase(decision, linked_title, rationale, facts))
+        return str(card.in_phase(decision, linked_title, rationale, relations))
 
     def _resolved(self, decision: Decision) -> CatalogDecision:
         return self._context.catalog.decisions[format_reference(self._change.id, self._phase.slug, decision.number)]

@@ -6,8 +6,7 @@ const root = new URL("../../", import.meta.url);
 
 const PHASES_AT_ONCE = 12;
 const HITS_IN_A_PHASE = 2;
-// Pagefind wants every word of a query, and people type questions.
-const FILLER = /^(a|an|and|are|did|do|does|for|how|in|is|it|of|on|our|still|that|the|to|was|we|what|when|where|why)$/i;
+const REFERENCE = /^`?(?:supersedes:\s*)?(?:\d{4}-\d\d-\d\d-)?([^#/]+)#(?:([^/]+)\/)?D(\d+)`?$/i;
 
 let engine;
 let turn = 0;
@@ -82,22 +81,53 @@ async function nextItems() {
   return found.toSorted((a, b) => b.score - a.score).map((hit) => hit.item);
 }
 
+// Pagefind knows a path by its pieces, so a file's name has to be asked for in pieces too.
+function pieces(name) {
+  const parts = name.split(/[_./\\:#-]+/);
+  return parts.length > 1 ? parts.filter((part) => part.length > 1) : parts;
+}
+
+async function referenced(typed, successors) {
+  const [, change, phase, number] = REFERENCE.exec(typed) ?? [];
+  const folder = `sessions/${encodeURIComponent(change)}/`;
+  const response = change && (await fetch(new URL(folder, root)));
+  if (!response?.ok) return [];
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fits = ({ id }) => (phase ? id === `${phase.toLowerCase()}-d${number}` : id.endsWith(`-d${number}`));
+  return [...page.querySelectorAll("h4[id], .wd-moved span[id]")].filter(fits).map(({ id, textContent }) => {
+    const link = element("a", { href: new URL(`${folder}#${id}`, root) },
+      element("small", {}, `${change} › ${id}`),
+      element("strong", {}, textContent || typed));
+    return element("li", {}, link, ...notice(successors[`${folder}#${id}`]));
+  });
+}
+
+function show(items, left, message) {
+  list.replaceChildren(...items);
+  more.hidden = !left;
+  status.textContent = message;
+}
+
 async function search() {
   const own = ++turn;
   const typed = input.value.trim();
-  const query = typed.includes('"') ? typed : typed.split(/\s+/).filter((word) => !FILLER.test(word)).join(" ") || typed;
+  const names = window.whydocsKeywords(typed);
+  const query = typed.includes('"') ? typed : names.flatMap(pieces).join(" ") || typed;
   try {
-    const [pagefind] = await load();
+    const [pagefind, successors] = await load();
+    const meant = await referenced(typed, successors);
+    if (own !== turn) return;
+    if (meant.length) return show(meant, 0, "Found by its reference");
     const answer = query ? await pagefind.debouncedSearch(query, {}, 80) : { results: [] };
     if (own !== turn || !answer) return;
     const total = answer.results.length;
     waiting = answer.results;
-    stems = (query.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""]).map((word) => word.slice(0, Math.max(4, word.length - 3)));
+    stems = names.map((name) => name.toLowerCase().replaceAll('"', ""))
+      .map((name) => (pieces(name).length > 1 ? name : name.slice(0, Math.max(4, name.length - 3))));
     const items = await nextItems();
     if (own !== turn) return;
-    list.replaceChildren(...items);
-    more.hidden = !waiting.length;
-    status.textContent = !query ? "" : total ? `Found in ${total.toLocaleString("en")} ${total === 1 ? "place" : "places"}` : "Nothing found. Try fewer words.";
+    const places = `Found in ${total.toLocaleString("en")} ${total === 1 ? "place" : "places"}`;
+    show(items, waiting.length, !query ? "" : total ? places : "Nothing found. Try fewer words.");
   } catch {
     engine = undefined;
     status.textContent = "The search index could not be loaded.";
