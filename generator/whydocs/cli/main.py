@@ -53,11 +53,13 @@ def main(context: click.Context, root: Path | None) -> None:
 
 
 def run() -> None:
-    gc.set_threshold(200_000, 30, 30)  # a catalog is many small objects and no garbage
+    gc.set_threshold(2_000_000)  # a catalog is many small objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(exit_code(sys.argv[1:]))
+    code = exit_code(sys.argv[1:])
+    gc.freeze()  # spares a last collection, which would walk the whole catalog
+    sys.exit(code)
 
 
 def exit_code(arguments: list[str]) -> int:
