@@ -30,6 +30,10 @@ SENTENCES = ("Tried it with {} first.", "- The agent's shell had `{}` in it", "R
 HARD_UNITS = ("a", "aB3", "aB3-", "eyJaaaaaaaaaaaaaaaaaa-", "token=", "token=$", "key: '", "a://b:", "a://b:c@", "'")
 HARD_UNITS += (
     "Bearer ",
+    "curl -u ",
+    "mysql -p",
+    "--password ",
+    "|password",
     "sk-",
     "a.",
     "a.local.",
@@ -78,6 +82,17 @@ def planted(rng):
         "API key": (pick(rng.choice((ALNUM, HEX)), 20, 48), assigned("api_key", "X-API-Key", "apiKey")),
         "client secret": (pick(rng.choice((URL_SAFE, HEX)), 12, 48), assigned("client_secret", "auth_token")),
         "variable": (pick(rng.choice((ALNUM, HEX)), 8, 40), rng.choice(("DEPLOY_KEY={}", "export CI_TOKEN={}"))),
+        "_PASS variable": (pick(ALNUM, 12, 24), assigned("DB_PASS", "smtp_pass")),
+        "key base": (pick(HEX, 64, 128), assigned("SECRET_KEY_BASE", "secret_key_base")),
+        "URL token": (pick(HEX, 40), "https://{}@github.com/a/b"),
+        "command line": (
+            pick(ALNUM, 12, 24),
+            rng.choice(("curl -u admin:{} example.com", "login --password {}", "mysql -u root -p{} shop")),
+        ),
+        "XML, table, next line": (
+            pick(ALNUM, 12, 24),
+            rng.choice(("<password>{}</password>", "\n| password | {} |\n", "\npassword:\n  {}\n")),
+        ),
         "no label": (pick(rng.choice((ALNUM, BASE64, URL_SAFE)), 32, 88), "{}"),
     }
     for family, (secret, holder) in families.items():

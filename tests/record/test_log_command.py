@@ -121,3 +121,18 @@ def test_the_merge_log_takes_markdown(project):
     log(project, "--merge --date 2026-01-05 --summary Merged.")
     expected = "# Merge Log: 2026-01-05\n\n## Session\n[REDACTED:github-token]\n\n---\n\nMerged.\n\n"
     assert project.read("merges/2026-01-05.md") == expected
+
+
+def test_json_for_another_change_is_refused(project):
+    stdin = json.dumps({"change_id": "other", "phase_name": "Plan", "summary": "s"})
+    assert "'other', not 'add-cache'" in log(project, "add-cache", stdin=stdin, code=2).stderr
+    assert not (project.root / "openspec/changes").exists()
+    assert "other/session-log.md: added Plan" in log(project, "other", stdin=stdin).stderr
+
+
+@pytest.mark.parametrize(("opening", "what"), [("```sh", "code fence"), ("<!-- note", "comment")])
+def test_a_merge_entry_that_would_hide_the_next_is_refused(project, opening, what):
+    said = log(project, "--merge --date 2026-01-05", stdin=f"Merged.\n\n{opening}\nmake\n", code=1).stderr
+    assert f"the entry:3: this {what} is never closed" in said
+    log(project, "--merge --date 2026-01-05 --summary Next")
+    assert project.read("docs/merge-logs/2026-01-05.md") == "# Merge Log: 2026-01-05\n\nNext\n\n"

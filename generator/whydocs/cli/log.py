@@ -90,6 +90,8 @@ def _record(given: dict[str, Any]) -> "PhaseRecord":
 
     from_json = given["from_json"] or not (given["summary"] or any(items.values()))
     record = record_from_json(_standard_input()) if from_json else PhaseRecord("", "", "", "")
+    if given["change_id"] and record.change_id not in ("", given["change_id"]):
+        raise UsageError(f"the JSON's change_id is {record.change_id!r}, not {given['change_id']!r}; leave one out")
     for name in ("change_id", "phase_name", "agent_type", "session_id", "summary"):
         setattr(record, name, given[name] or getattr(record, name))
     for name, values in items.items():

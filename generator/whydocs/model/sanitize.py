@@ -8,6 +8,7 @@ from whydocs.model.secrets import find_secrets, replace_secrets
 
 _MOST_PASSES = 5
 _HOME = r"(?<![\w.~/\\}>)\]-])(?:(?:[A-Z]:)?/(?:home|Users)/\w[\w.-]*+(?=/)|[A-Z]:\\{1,2}Users\\{1,2}\w[\w.-]*+(?=\\))"
+_NOT_A_ROUTE = "".join(f"(?<!{method} )" for method in ("GET", "PUT", "POST", "HEAD", "PATCH", "DELETE", "OPTIONS"))
 _FILE_ADDRESS_HOME = r"(?<=file://)/(?:home|Users)/\w[\w.-]*+(?=/)"
 _HOST_ENDINGS = (".internal", ".local", ".corp", ".lan", ".private", ".company")
 _DOTTED_NAME = r"(?<![\w/\\:.-])[A-Za-z0-9][A-Za-z0-9-]*+(?:\.[A-Za-z0-9-]++)++(?![\w(])"
@@ -46,7 +47,7 @@ def _one_pass(text: str) -> Sanitized:
         return "[HOST]"
 
     if "/home/" in text or "Users" in text:
-        text, counts["home-path"] = re.subn(f"{_HOME}|{_FILE_ADDRESS_HOME}", "~", text)
+        text, counts["home-path"] = re.subn(f"(?=[/A-Z]){_NOT_A_ROUTE}{_HOME}|{_FILE_ADDRESS_HOME}", "~", text)
     if any(ending in text for ending in _HOST_ENDINGS):
         text = re.sub(_DOTTED_NAME, hide_host, text)
     return Sanitized(text, dict(+counts))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from whydocs.model.secret_values import is_placeholder, is_random, is_reference, is_wording
+from whydocs.model.secret_values import could_be_password, is_placeholder, is_random, is_reference, is_wording
 
 Findings = Iterator[tuple[str, int, int]]
 
@@ -30,7 +30,10 @@ _PRIVATE_KEY = (
     rf"(?:(?:{_BREAK}[\w+/=]{{1,15}}+){{0,2}}{_BREAK}-----END [A-Z0-9 ]{{0,30}}PRIVATE KEY(?: BLOCK)?-----)?"
 )
 
-_LOGIN = r"""://([^\s/:"`]{0,200}+):((?!\d{1,5}[/?#,])(?:(?!://)[^\s"`]){1,300}?)@([\w.\[\]:-]++)(?![^\s/"`]{0,100}@)"""
+_LOGIN = (
+    r"""://((?:\[REDACTED:)?+[^\s/:"`]{0,200}+):"""
+    r"""((?!\d{1,5}[/?#,])(?:(?!://)[^\s"`]){1,300}?)@([\w.\[\]:-]++)(?![^\s/"`]{0,100}@)"""
+)
 _DATABASE = r"(?i)(?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|amqps?)(?:\+\w+)?$"
 _SAMPLE_HOST = r"(?:[\w-]+|127\.0\.0\.1|\[::1\]|(?:[\w.-]+\.)?example\.(?:com|org|net))(?::\d+)?"
 
@@ -44,9 +47,14 @@ _LABELS = (
     (r"auth_token", "generic-secret", 8),
     (r"bearer|token|authorization", "bearer-token", 20),
     (r"password|passwd|pwd|passphrase", "password", 8),
-    (r"secret|credentials?|(?:secret|private|access|signing|encryption|account)[_ -]?key", "generic-secret", 8),
+    (
+        r"key_base|secret|credentials?|(?:secret|private|access|signing|encryption|account)[_ -]?key",
+        "generic-secret",
+        8,
+    ),
 )
 _VARIABLE = r"[A-Z0-9]_(?:KEY|SECRET|TOKEN|PASSWORD|CREDENTIAL)$|(?i:\w_(?:secret|password|credential))$"
+_PASS = r"[A-Z0-9]_PASS$|(?i:db|database|sql|pg|postgres|redis|smtp|mail|ftp|ssh|admin|root|user|auth)_pass$"
 _ASSIGNMENT = r"""[ \t"'`*\\]*+(?P<sign>:=|=>|=(?!=)|:(?![:?=+-]))(?:\*\*(?= ))?(?P<space>[ \t]{0,40}+)"""
 _VALUE = (
     r"""(?P<quote>\\?["']|(?<= )`|)(?P<scheme>(?i:bearer|basic|token) ++)?"""
@@ -74,6 +82,15 @@ def url_passwords(text: str) -> Findings:
         if not (is_sample or is_placeholder(password) or re.match(r"(?:\$?\{\w+\}|<\w+>|\$\w+|port)/", password)):
             scheme = text[max(0, match.start() - 30) : match.start()]
             yield "connection-string" if re.search(_DATABASE, scheme) else "password", *match.span(2)
+
+
+def url_tokens(text: str, starts: Iterable[int]) -> Findings:
+    """A token in the place of the user's name."""
+    for start in starts:
+        login, at, _ = text[start : start + 300].partition("@")
+        token = login.partition(":")[0]
+        if at and "/" not in login and len(token) >= 20 and token.isalnum() and could_be_password(token):
+            yield "bearer-token", start, start + len(token)
 
 
 def labelled_values(text: str, label_ends: Iterable[int]) -> Findings:
@@ -140,6 +157,8 @@ def _kind_of_value(label: str, value: str, match: re.Match[str]) -> str | None:
     literal = quoted or assigned or match["scheme"] or _is_yaml_line(label, value, match)
     if is_reference(value, quoted=quoted) or (is_wording(value) and not literal):
         return None
+    if label[-5:].lower() == "_pass":  # as often a pass over data, or of a test
+        return "password" if re.search(_PASS, label) and " " not in value and could_be_password(value) else None
     for ending, kind, shortest in _LABELS:
         if re.search(f"(?i)(?:{ending})$", label):
             if " " in value and kind != "password":

@@ -39,6 +39,14 @@ def is_wording(value: str) -> bool:
     )
 
 
+def could_be_password(value: str) -> bool:
+    """For a place that as often holds a word, a number, a type, a link or the name of an algorithm."""
+    other = r"[\W\d_TZ]+|[A-Za-z]{3,}+[(\[<].*[)\]>]|\[.*\]\(.*|(?i:argon2|pbkdf2|[bs]crypt|sha-?\d|base64).*"
+    return len(value) >= 8 and not (
+        is_placeholder(value) or is_wording(value) or is_reference(value) or re.fullmatch(other, value)
+    )
+
+
 def is_random(run: str) -> bool:
     """Whether the run is as varied as a generated key, and falls into pieces too short to be words."""
     if len(run) < 25:

@@ -33,6 +33,7 @@ _LONG_RUN = b"a" * 16
 _SHORTEST_KEY = 20
 _BROKEN_UP_KEYS = (b"AIza", b"glpat-")  # short, and with so many hyphens that they can pass for words
 _LABEL_ENDINGS = b"key token secret password passwd pwd passphrase credential credentials authorization bearer".split()
+_LABEL_ENDINGS += (b"_pass", b"key_base")
 # Matched on reversed text: a search that starts at the rare "=" is several times faster than one for the words.
 _LABEL_BACKWARDS = rb"""=[ \t"'`*\\]{0,40}+(%s)""" % b"|".join(word[::-1] for word in _LABEL_ENDINGS)
 
@@ -42,9 +43,12 @@ def find_secrets(text: str) -> list[Secret]:
     raw = text.encode("ascii", "replace")  # one byte for each character, so offsets agree
     folded = raw.translate(_FOLDED)
     words = _unusual_words(raw)
-    labels = [len(raw) - match.start(1) for match in re.finditer(_LABEL_BACKWARDS, folded[::-1])]
+    backwards = bytearray(folded)
+    backwards.reverse()  # three times as fast as a slice
+    labels = [len(raw) - match.start(1) for match in re.finditer(_LABEL_BACKWARDS, backwards)]
     signs = (b"PRIVATE KEY" in raw, b"@" in raw and b"://" in raw, b"bearer " in folded)
-    if not (words or labels or any(signs)):
+    places = list(_password_places(raw, folded))
+    if not (words or labels or places or any(signs)):
         return []
 
     from whydocs.model import secret_rules as rules
@@ -56,9 +60,14 @@ def find_secrets(text: str) -> list[Secret]:
         *(rules.private_keys(plain) if has_key_block else ()),
         *(secret for start, end in words for secret in rules.vendor_keys(plain, start, end)),
         *(rules.url_passwords(text) if has_login else ()),
+        *(rules.url_tokens(plain, _ends_of(b"://", raw)) if has_login else ()),
         *rules.labelled_values(text, reversed(labels)),
         *(rules.bearer_tokens(plain, _ends_of(b"bearer ", folded)) if has_bearer else ()),
     ]
+    if places:
+        from whydocs.model.secret_places import placed_passwords
+
+        found += placed_passwords(text, places)
     named = _without_overlap(found)
     # A guess from entropy only fills the gaps between secrets that have a name.
     rest = bytearray(raw)
@@ -90,6 +99,25 @@ def _unusual_words(raw: bytes) -> list[tuple[int, int]]:
             if end - start >= _SHORTEST_KEY:
                 words.append((start, end))
     return words
+
+
+def _password_places(raw: bytes, folded: bytes) -> Iterator[tuple[str, int]]:
+    """Where a pattern of secret_places is worth trying."""
+    for end in _ends_of(b"passw", folded):
+        start = end - 5
+        after = folded[end : end + 90].removeprefix(b"or").removeprefix(b"d")
+        if raw[start - 1 : start] == b"-" and b"--" in raw[max(0, start - 30) : start].rpartition(b" ")[2]:
+            yield "option", start
+        elif after.startswith(b">"):
+            yield "element", start
+        elif after.lstrip(b"*` ").startswith(b"|"):
+            yield "cell", start
+        elif after.translate(None, b"\"'* |>-\r").startswith(b"=\n"):
+            yield "next line", start
+    for program, options in ((b"curl", (b"u ", b" -u", b"--user")), (b"mysql", (b" -p",))):
+        for end in _ends_of(program, raw):
+            if any(option in raw[end : end + 320] for option in options):
+                yield program.decode(), end - len(program)
 
 
 def _ends_of(needle: bytes, haystack: bytes) -> Iterator[int]:

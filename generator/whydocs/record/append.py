@@ -54,6 +54,7 @@ def append_phase(
 def append_text(log: Path, header: str, entry: str) -> dict[str, int]:
     """Appends Markdown as it is, but for what the sanitizer takes out, which is returned by kind."""
     clean = sanitize(decode(entry.encode(errors="replace"), "the entry"))
+    _check_nothing_is_open("the entry", f"\n{clean.text}", first_line=0)  # in the log it is never front matter
     with _held(log) as earlier:
         _extend(log, earlier, header, clean.text)
     return clean.counts
@@ -106,8 +107,9 @@ def _extend(log: Path, earlier: bytes, header: str, entry: str) -> str:
     return text + added
 
 
-def _check_nothing_is_open(log: Path, text: str) -> None:
+def _check_nothing_is_open(origin: Path | str, text: str, first_line: int = 1) -> None:
     last = parse_tree(f"{text}\n\n---\n\n## Next\n").blocks[-1]
     if last.kind != "heading":
         what = "code fence" if last.kind == "fence" else "comment"
-        raise FileError(log, f"this {what} is never closed and would hide a new entry; close it first", last.line)
+        cause = f"this {what} is never closed and would hide a new entry; close it first"
+        raise FileError(origin, cause, last.line + first_line - 1)

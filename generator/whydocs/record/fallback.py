@@ -8,10 +8,10 @@ from typing import Any
 
 from whydocs.files import write_atomically
 from whydocs.locking import locked, remove_drafts
-from whydocs.record.payload import TEXT_LISTS
 from whydocs.model.records import PhaseRecord
 from whydocs.model.sanitize import sanitize
 from whydocs.record.coordinator import CoordinatorError
+from whydocs.record.payload import TEXT_LISTS
 
 
 def write_fallback(folder: Path, record: PhaseRecord, error: CoordinatorError) -> Path:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from whydocs.model.handoff import CONTENT_LISTS
 from whydocs.model.records import PhaseRecord, PhaseWriteResult
 from whydocs.model.sanitize import sanitize
 from whydocs.record.coordinator import Coordinator, CoordinatorError, configured_coordinator
 from whydocs.record.fallback import write_fallback
+from whydocs.record.payload import CONTENT_LISTS
 
 HandoffWriter = Callable[..., object]
 
