@@ -79,3 +79,14 @@ def test_lint_and_doctor_name_a_faulty_record(work, text, finding):
     assert finding in work.run("lint").stdout
     (line,) = work.run("episode", "doctor", code=1).stdout.splitlines()
     assert finding in line
+
+
+@pytest.mark.parametrize("rest", ["", " at work"])
+def test_a_redacted_value_is_still_text(project, rest):
+    token = "ghp_" + "aB3" * 12
+    front = FRONT.replace("kind: session\n", f"kind: session\nworker: {token}{rest}\nbranch: ci.internal\n")
+    file = project.write("openspec/sessions/one.md", f"{front}Worked.\n")
+    assert project.codes() == ["secret"]
+    project.run("sanitize", file, file)
+    facts = read_episode(file.read_text(encoding="utf-8")).facts
+    assert (facts["worker"], facts["branch"]) == (f"[REDACTED:github-token]{rest}", "[HOST]")

@@ -276,3 +276,42 @@ def test_list_has_the_open_episode_and_then_the_records(episode):
     assert [(row["id"], row["outcome"]) for row in rows] == [(newer, "open"), (episode.id, "closed")]
     assert episode.root / rows[1]["path"] == records(episode)[0]
     assert re.match(rf"{newer}  open +\S+Z  main  Second\n{episode.id}  closed", episode.run("episode", "list").stdout)
+
+
+def commit_on_a_side_branch(project):
+    project.git("checkout", "-qb", "side")
+    commit_file(project, "side.py", "First try")
+    project.git("commit", "-q", "--amend", "-m", "On the side")
+    made = project.git("rev-parse", "HEAD")
+    project.git("checkout", "-q", "main")
+    return made
+
+
+def test_commits_left_on_another_branch_are_the_episodes_too(episode):
+    made = commit_on_a_side_branch(episode)[:7]
+    facts, body = close(episode)
+    assert (facts["commits"], facts["changed_files"]) == ([made], ["side.py"])
+    assert f"- `{made}` On the side (not on `main`)\n" in body and "No commit" not in body
+
+
+def test_a_commit_that_no_branch_holds_is_not_denied(episode):
+    commit_on_a_side_branch(episode)
+    episode.git("branch", "-qD", "side")
+    body = close(episode)[1]
+    assert "no branch holds it any more" in body and "No commit was made" not in body and "No file changed" not in body
+
+
+def test_without_a_reflog_the_record_says_what_git_cannot_tell(work):
+    work.git("config", "core.logAllRefUpdates", "false")
+    (work.root / ".git/logs/HEAD").unlink()
+    work.run("episode", "start")
+    commit_on_a_side_branch(work)
+    body = close(work)[1]
+    assert "git cannot tell" in body and "No commit was made" not in body and "No file changed" not in body
+
+
+def test_decisions_in_both_notes_and_summary_are_no_fault(episode):
+    episode.run("episode", "decide", "N")
+    close(episode, "# Decisions\n\n1. **S** — x\n\nSee `architectural: caching`.\n")
+    assert episode.run("episode", "doctor").stdout == "" and "misnumbered-decision" not in episode.codes()
+    assert [found["title"] for found in episode.decisions().values()] == ["N", "S"]

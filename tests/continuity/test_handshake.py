@@ -2,6 +2,7 @@ import hashlib
 import json
 import os
 import re
+import subprocess
 import sys
 from itertools import count
 from pathlib import Path
@@ -205,7 +206,7 @@ def test_an_anchor_may_be_typed_in_several_ways(work, form):
     ("text", "problem"),
     [
         (f"{ANCHORS}## Macro Vision\n- a\n- b\n- c\n- d\n", ":9: Macro Vision & Architectural Context has 4 bullets"),
-        (f"{ANCHORS}### Next actions\n1. a\n2. b\n3. c\n\nAlso:\n- d\n", ":11: Next Actions has 4 actions, at most 3"),
+        (f"{ANCHORS}## Next actions\n1. a\n2. b\n3. c\n\nAlso:\n- d\n", ":11: Next Actions has 4 actions, at most 3"),
         (f"{ANCHORS}- `src`\n", ":5: the anchor 'src' is a folder"),
         (f"{ANCHORS}- `nope.py`\n", ":5: the anchor 'nope.py' is not a file"),
         (
@@ -279,3 +280,32 @@ def test_a_full_disk_leaves_the_old_file(work, monkeypatch):
     fill_disk(monkeypatch)
     assert "No space left" in work.run("handshake", "close", stdin="## Goal\nNew\n", code=1).stderr
     assert path.read_bytes() == before and os.listdir(path.parent) == [path.name]
+
+
+@pytest.mark.parametrize("title", ["Current State", "Mine"])
+def test_a_subheading_stays_in_its_section(work, title):
+    path = save(work, f"{ANCHORS}## Goal\nAll\n## Next Actions\n1. everything\n")
+    given = f"## {title}\nParser done.\n### Next Actions\n1. parser only\n### Goal\nparser goal\n"
+    assert f"'Next Actions' stays inside '{title}'" in work.run("handshake", "close", stdin=given).stderr
+    save(work, "### Verification\nPassed\n### Open Questions\nWhy?\n")
+    kept = (given, "\n## Goal\nAll\n", "\n## Next Actions\n1. everything\n", "\n## Open Questions\nWhy?\n")
+    assert all(part in path.read_text(encoding="utf-8") for part in kept)
+    assert "never closed" in work.run("handshake", "close", stdin=f"{given}```\n", code=1).stderr
+
+
+def test_the_generated_sections_of_a_briefing_are_not_saved(work):
+    work.log("old", phase("Plan", "2026-01-01", "**Keep** — simple") + "\n### Relevant Files\n- `a.py`\n")
+    save(work)
+    given = briefing(work)
+    text = save(work, given).read_text(encoding="utf-8")
+    for title in ("Checked Against the Repository", "Decisions That Hold"):
+        assert title in given and title not in text and briefing(work).count(title) == 1
+
+
+def test_close_with_json_reads_standard_input_only_on_request(work):
+    command = [sys.executable, "-m", "whydocs", "handshake", "close", "--json"]
+    with subprocess.Popen(command, cwd=work.root, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+        assert process.wait(timeout=20) == 0
+    assert "nothing was saved" in work.run("handshake", "close", "--json", stdin=ANCHORS).stderr
+    saved = json.loads(work.run("handshake", "close", "-", "--json", stdin=ANCHORS).stdout)["handshake"]
+    assert ANCHORS in Path(saved).read_text(encoding="utf-8")

@@ -27,6 +27,7 @@ def command(start: Path, mode: str, file: Path | None, cwd: Path | None, as_json
     \b
     open   Print the briefing, checked against the repository. The default.
     close  Save the sections in FILE or on standard input. With no text, print the path to write.
+           With --json, standard input is read only if FILE is -.
     check  Report where the handshake, or the draft in FILE, is out of shape. Exits 1 if it is.
     """
     from whydocs.model.text import printable
@@ -42,7 +43,11 @@ def command(start: Path, mode: str, file: Path | None, cwd: Path | None, as_json
     )
     problems: list[str] = []
     if mode == "close":
-        text = read_text(file) if file and str(file) != "-" else piped_text()
+        if as_json and not file:  # the old script's callers leave standard input open, and expect the path at once
+            text = ""
+            remarks.append("nothing was saved; to save standard input with --json, use 'close - --json'")
+        else:
+            text = read_text(file) if file and str(file) != "-" else piped_text()
         if text.strip() or file:
             from whydocs.record.handshake.update import update_handshake
 

@@ -29,6 +29,8 @@ def read_episode(text: str, _change_id: str = "") -> Document:
     record.date = find_date(str(facts["closed_at"]))
     read_sections(tree, tree.blocks, record)
     document.phases = [record]
+    # Notes and a summary may each have a list of decisions. An episode is one phase, so the second rightly counts on.
+    document.diagnostics = [found for found in document.diagnostics if found.code != "misnumbered-decision"]
     if all(block.kind in ("heading", "hr", "html_block") for block in tree.blocks):
         document.diagnostics.append(diagnose("empty-episode", 1, "the record has an empty body"))
     document.diagnostics += misplaced_tags("\n".join(tree.lines), record.decisions)

@@ -1,17 +1,22 @@
 """Reads YAML with every value as text, so that a hash or a time is never retyped."""
 
+import re
+
 from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.errors import FileError
 
 Facts = dict[str, str | list[str]]
 
+# YAML would read the sanitizer's markers as lists, so other characters stand in for their brackets meanwhile.
+_MARKER = "(REDACTED:[a-z-]+|HOST)"
+
 
 def read_yaml(text: str, first_line: int = 1) -> Facts:
     import yaml
 
     try:
-        loaded = yaml.load(text, Loader=yaml.BaseLoader)
+        loaded = yaml.load(re.sub(rf"\[{_MARKER}\]", "\ue000\\1\ue001", text), Loader=yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or getattr(error, "reason", "nested too deeply")
@@ -20,9 +25,15 @@ def read_yaml(text: str, first_line: int = 1) -> Facts:
         raise FileError("", "not a YAML mapping of keys to values", first_line)
     facts: Facts = {}
     for key, value in (loaded or {}).items():
-        if isinstance(value, str | list):
-            facts[key] = value if isinstance(value, str) else [item for item in value if isinstance(item, str)]
+        if isinstance(value, str):
+            facts[key] = _with_markers(value)
+        elif isinstance(value, list):
+            facts[key] = [_with_markers(item) for item in value if isinstance(item, str)]
     return facts
+
+
+def _with_markers(value: str) -> str:
+    return re.sub(f"\ue000{_MARKER}\ue001", r"[\1]", value) if "\ue000" in value else value
 
 
 def read_change_metadata(text: str, _change_id: str) -> Document:

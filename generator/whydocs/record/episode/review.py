@@ -35,7 +35,9 @@ def find_faults(project: Project, workspace: Workspace) -> Iterator[str]:
         except WhydocsError as error:
             yield str(error)
     records = dict.fromkeys(discover(project).episodes)
-    yield from (str(found) for found in load_catalog(project, "decisions").diagnostics if found.path in records)
+    for found in load_catalog(project, "decisions").diagnostics:
+        if found.path in records and (found.severity != "note" or found.code == "empty-episode"):
+            yield str(found)
     try:
         committed, advice = _committed(project, records), "commit it, or no other clone and no published site has it"
     except GitError as error:

@@ -36,6 +36,7 @@ _OTHER_SPELLINGS = {
     "Skill Memory": "Relevant Skill Memory",
     "Delta": DELTA,
 }
+_GENERATED = ("Checked Against the Repository", "Decisions That Hold for the Anchored Files")  # by each briefing
 _FIELD = re.compile(r"[-+* \t]*(project|branch|last updated)[* ]*:[* \t]*(.*)", re.I)
 _STAMP = re.compile(r"<!-- whydocs: (.*) -->\s*")
 
@@ -65,8 +66,7 @@ def read_snapshot(text: str, origin: object) -> Snapshot:
     tree, lines = parse_tree(text), text.split("\n")
     headings = [block for block in tree.blocks if block.level and (_known(block.text) or not block.is_underlined)]
     title = headings.pop(0) if headings and _is_title(headings[0]) else None
-    level = min((block.level for block in headings if _known(block.text)), default=2)
-    headings = [block for block in headings if block.level <= max(level, 2) or _is_misleveled(block)]
+    headings = _without_subheadings(headings)
     ends = [*(block.start for block in headings), len(lines)]
     items: dict[int, Item] = {
         item.start: Item(unwrap(tree.split_item(item)[0]), item.line)
@@ -76,6 +76,8 @@ def read_snapshot(text: str, origin: object) -> Snapshot:
     }
     sections = []
     for block, end in zip(headings, ends[1:], strict=True):
+        if _letters(block.text) in map(_letters, _GENERATED):
+            continue
         body = "\n".join(lines[block.end : end]).rstrip()
         own = tuple(items[index] for index in range(block.end, end) if index in items)
         sections.append(Section(_known(block.text) or block.text, f"## {block.text}", body, own, origin, block.line))
@@ -107,9 +109,13 @@ def _is_title(heading: Block) -> bool:
     return heading.text.lower().startswith("session handshake") or (heading.level == 1 and not _known(heading.text))
 
 
-def _is_misleveled(heading: Block) -> bool:
-    """A section that has limits must not escape them by being typed a level too deep."""
-    return _known(heading.text) in (MACRO, ANCHORS, ACTIONS)
+def _without_subheadings(headings: list[Block]) -> list[Block]:
+    """Below the second level, a heading opens a section only if it is inside none."""
+    kept: list[Block] = []
+    for block in headings:
+        if block.level <= 2 or (block.level <= kept[-1].level if kept else _known(block.text)):
+            kept.append(block)
+    return kept
 
 
 def _letters(title: str) -> str:

@@ -11,6 +11,7 @@ from whydocs.model.errors import FileError, WhydocsError, did_you_mean
 from whydocs.model.sanitize import describe, sanitize
 from whydocs.model.text import one_line
 from whydocs.publish.safe_markdown import code_span
+from whydocs.read.markdown import parse_tree
 from whydocs.record.handshake.drift import make_stamp
 from whydocs.record.handshake.place import Place, create_folder, find_file, named_branch
 from whydocs.record.handshake.shape import anchor_paths, shape_problems
@@ -47,6 +48,12 @@ def update_handshake(place: Place, text: str, origin: object) -> Saved:
             remarks.append(
                 f"{origin}:{section.line}: '{one_line(section.title)}' is kept as a section of its own{hint}"
             )
+        for inner in read_snapshot(section.body, origin).sections:
+            if inner.title in TITLES:
+                remarks.append(
+                    f"{origin}:{section.line + inner.line}: '{inner.title}' stays inside '{one_line(section.title)}'; "
+                    f"to replace that section, write '## {inner.title}'"
+                )
     return Saved(path, remarks)
 
 
@@ -69,7 +76,7 @@ def _merge(old: list[Section], given: list[Section]) -> list[Section]:
         sections.append(_NO_DELTA)
     for section in sections:
         # In the file, an open block would swallow every section after it.
-        if not read_snapshot(f"{section.body}\n\n## Goal\n", "").sections:
+        if parse_tree(f"{section.heading}\n{section.body}\n\n## Next\n").blocks[-1].kind != "heading":
             raise FileError(section.origin, "a code fence or comment in this section is never closed", section.line)
     return sorted(sections, key=lambda section: TITLES.index(section.title) if section.title in TITLES else len(TITLES))
 
