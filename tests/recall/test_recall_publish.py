@@ -145,3 +145,13 @@ def test_four_publications_at_once_append_one_phase(project):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: project.spawn("register", "publish", "cache"), range(4)))
     assert project.read(LOG).count("## Phase") == 1
+
+
+@pytest.mark.parametrize("again", [("Postgres",), ("Redis", "--rationale", "New"), ("Redis", "--status", "proposed")])
+def test_a_brief_shows_an_entry_that_changed_since_it_was_published(project, again):
+    record(project, "D1", "Redis")
+    publish(project)
+    record(project, "D1", *again)
+    logged, registered = project.run("brief", "store redis postgres").stdout.split("In the register:\n")
+    assert "Store: Redis [cache#register/D1" in logged
+    assert registered.startswith(f"- Store: {again[0]} [cache/D1, ") and "differs from cache#register/D1]" in registered

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from scratch import Scratch
 from whydocs.recall import database
 
 # As the shell scripts made it before the register existed.
@@ -172,3 +173,26 @@ def test_a_locked_database_is_left_as_it_was(project, db, monkeypatch, lock):
         other.execute(f"BEGIN {lock}")
         assert "locked by another program" in record(project, "D2", code=4).stderr
     assert db.read_bytes() == before
+
+
+def test_no_option_stores_a_secret(project, db):
+    token = "ghp_" + "aB3" * 12
+    assert "sanitized --session" in record(project, "D1", "--session", token).stderr
+    for flag in ("--slug", "--id", "--project"):
+        assert f"{flag} looks like a secret" in record(project, "D2", flag, token, code=1).stderr
+    assert token.encode() not in db.read_bytes()
+
+
+def test_a_linked_worktree_shares_the_register_and_keeps_its_own_rows(repository, tmp_path):
+    repository.commit("First")
+    repository.git("worktree", "add", "-q", tmp_path / "linked")
+    linked = Scratch(tmp_path / "linked")
+    record(repository, "D1")
+    record(linked, "S1", "--project", "linked", slug="older")  # where the shell scripts put it
+    assert "recorded project/cache/D2" in record(linked, "D2", "--supersede", "D1").stdout
+    assert "recorded linked/older/S2" in record(linked, "S2", slug="older").stdout
+    for words in (("register", "list"), ("register", "search", "disk"), ("brief", "disk")):
+        assert all(name in linked.run(*words).stdout for name in ("D1", "D2", "S1", "S2"))
+    for slug, name in (("cache", "D2"), ("older", "S1")):
+        assert f"## {name}:" in linked.run("register", "show", slug).stdout
+        assert f"published {name}" in linked.run("register", "publish", slug).stdout

@@ -377,3 +377,31 @@ def test_stats(project, feed):
 def test_a_missing_file_or_argument_exits_with_1(project):
     assert "gone.jsonl: cannot be read" in project.run("transcripts", "ingest", "gone.jsonl", code=1).stderr
     project.run("transcripts", "query", code=1)
+
+
+@pytest.mark.parametrize("tag", ["bash-input", "bash-stdout", "bash-stderr", "command-message", "task-notification"])
+def test_what_claude_code_writes_in_the_users_name_is_not_kept(feed, stored, tag):
+    feed(line("a", f"<{tag}>some output</{tag}>") + line("b", f"what does <{tag}> mean?"))
+    assert stored() == ["b"]
+
+
+def test_a_rollout_from_a_subfolder_belongs_to_the_repository(repository, feed, stored, monkeypatch):
+    cwd = repository.write("src/a.py", "").parent
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", "elsewhere")
+    feed(rollout(("session_meta", {"cwd": str(cwd)}), ("event_msg", {"type": "user_message", "message": "a quokka!!"})))
+    assert stored("project") == ["project"] and "a quokka" in repository.run("brief", "quokka").stdout
+
+
+@pytest.mark.parametrize("journal", ["delete", "wal"])
+@pytest.mark.parametrize("has_transcript", [True, False])
+def test_reindexing_leaves_no_trace_of_a_secret_in_the_file(project, home, sql, stored, journal, has_transcript):
+    body = "q7" * 18
+    project.run("transcripts", "init")
+    sql(f"PRAGMA journal_mode = {journal}")
+    sql(f"INSERT INTO messages VALUES (1, 't', 'p', 'a', 'user', 'the key is ghp_{body}', 'null')")
+    if has_transcript:
+        Scratch(home).write(".claude/projects/p/t.jsonl", line("a", f"the key is ghp_{body}"))
+    project.run("transcripts", "ingest-all", "--reindex")
+    assert stored("content") == found(project, "key") == ["the key is [REDACTED:github-token]"]
+    assert not any(body.encode() in file.read_bytes() for file in (home / ".claude/decision-log").iterdir())
+    sql("INSERT INTO messages_fts (messages_fts, rank) VALUES ('integrity-check', 1)")

@@ -8,10 +8,10 @@ from whydocs.model.errors import WhydocsError
 from whydocs.model.text import printable
 from whydocs.recall import layouts, register
 from whydocs.recall.database import DatabaseError, SchemaError, open_database
-from whydocs.recall.projects import project_name
+from whydocs.recall.projects import project_names
 
 _SCHEMA_FAILURE, _WRITE_FAILURE = 3, 4
-_project_option = click.option("--project", help="Default: the name of the git root.")
+_project_option = click.option("--project", help="Default: the name of the git root, or of a worktree's main checkout.")
 
 
 def _filled(context: click.Context, option: click.Parameter, value: str) -> str:
@@ -55,17 +55,21 @@ def command() -> None:
 def record(start: Path, /, project: str | None, blocking: bool, supersede: str, **given: str) -> None:
     """Record a decision, or overwrite the one with the same plan and id."""
     from whydocs.model.sanitize import describe, sanitize
+    from whydocs.model.secrets import find_secrets
 
     given = {name: printable(text) for name, text in given.items()}
-    for name in ("title", "chosen", "rationale", "alternatives"):
+    for flag, text in (("--slug", given["slug"]), ("--id", given["decision_id"]), ("--project", project or "")):
+        if find_secrets(text):  # with a marker in its place, two names would become one
+            raise WhydocsError(f"{flag} looks like a secret; nothing was recorded")
+    for name in ("title", "chosen", "rationale", "alternatives", "session"):
         given[name], replaced = sanitize(given[name])
         if replaced:
             click.echo(layouts.status_line(f"sanitized --{name}: {describe(replaced)}"), err=True)
-    entry = register.RegisterEntry(
-        project=project_name(start, project or None), blocking=blocking, session_id=given.pop("session"), **given
-    )
+    given["session_id"] = given.pop("session")
     try:
         with open_database(create=True) as database:
+            given["project"] = register.project_of_plan(database, project_names(start, project or None), given["slug"])
+            entry = register.RegisterEntry(blocking=blocking, **given)
             register.record(database, entry, printable(supersede).strip() or None)
     except DatabaseError as error:
         raise WhydocsError(str(error), _SCHEMA_FAILURE if isinstance(error, SchemaError) else _WRITE_FAILURE) from error
@@ -80,7 +84,8 @@ def record(start: Path, /, project: str | None, blocking: bool, supersede: str, 
 def list_entries(start: Path, project: str | None, slug: str | None, status: str | None) -> None:
     """List the project's decisions."""
     with open_database() as database:
-        found = register.entries(database, project_name(start, project), slug or None, status)
+        names = project_names(start, project)
+        found = [entry for name in names for entry in register.entries(database, name, slug or None, status)]
     print_lines(layouts.entry_list(found))
 
 
@@ -90,11 +95,11 @@ def list_entries(start: Path, project: str | None, slug: str | None, status: str
 @click.pass_obj
 def show(start: Path, slug: str, project: str | None) -> None:
     """Print a plan's decisions in full."""
-    name = project_name(start, project)
+    names = project_names(start, project)
     with open_database() as database:
-        found = register.entries(database, name, slug)
+        found = [entry for name in names for entry in register.entries(database, name, slug)]
         if not found:
-            click.echo(layouts.status_line(register.describe_absence(database, name, slug)), err=True)
+            click.echo(layouts.status_line(register.describe_absence(database, names[0], slug)), err=True)
     print_lines(layouts.entry_details(found))
 
 
@@ -106,7 +111,7 @@ def show(start: Path, slug: str, project: str | None) -> None:
 def search(start: Path, terms: tuple[str, ...], project: str | None, limit: int) -> None:
     """Find the decisions that hold any of TERMS, best first."""
     with open_database() as database:
-        found = register.search(database, project_name(start, project), " ".join(terms), limit)
+        found = register.search(database, project_names(start, project), " ".join(terms), limit)
     print_lines(layouts.entry_hits(found))
 
 
@@ -123,8 +128,9 @@ def publish(start: Path, slug: str, project: str | None, capability: tuple[str, 
     from whydocs.read.project import open_project
     from whydocs.record.register_publish import publish
 
-    target, name = open_project(start), project_name(start, project)
+    target = open_project(start)
     with open_database() as database:
+        name = register.project_of_plan(database, project_names(start, project), slug)
         found = register.entries(database, name, slug)
         if not found:
             raise WhydocsError(register.describe_absence(database, name, slug))

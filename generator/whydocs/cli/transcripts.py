@@ -48,9 +48,12 @@ def init(start: Path, hook: bool) -> None:
 def ingest(file: Path, project: str | None, reindex: bool) -> int:
     """Store the new messages of one transcript."""
     from whydocs.recall.ingest import ingest, session_size
+    from whydocs.recall.scrub import scrub
 
     with open_database(create=True) as database:
         result = ingest(database, file, project, reindex=reindex)
+        if reindex:
+            scrub(database)
         for remark in result.remarks():
             _warn(remark)
         if result.has_news:

@@ -8,7 +8,7 @@ from whydocs.model.text import one_line, shorten
 from whydocs.recall import messages, register
 from whydocs.recall.budget import Note, Topic
 from whydocs.recall.findings import Finding, from_decision
-from whydocs.recall.marks import mark, marked
+from whydocs.recall.marks import differs, mark, marked
 from whydocs.recall.ranking import rank
 from whydocs.recall.register import RegisterEntry
 from whydocs.recall.search import excerpt
@@ -39,18 +39,16 @@ def logged_topics(catalog: Catalog, task: str) -> list[Topic]:
 
 
 def stored_topics(database: sqlite3.Connection, catalog: Catalog, task: str, project: Sequence[str]) -> list[Topic]:
-    """`project` is every spelling of this project's name, the register's first. Other projects are left out."""
+    """`project` is every spelling of this project's name. Other projects are left out."""
     logged = marked(catalog.decisions.values())
     notes: dict[RegisterEntry, Note] = {}
-    for entry in register.search(database, project[0], task, 20):
+    for entry in register.search(database, project, task, 20):
         plan = {one.decision_id: one for one in register.entries(database, entry.project, entry.slug)}
         current = register.chain(plan, entry)[-1]
-        if (
-            current.status != "superseded"
-            and mark(current) not in logged
-            and (current not in notes or entry != current)
-        ):
-            notes[current] = _registered(current, entry)
+        copy = logged.get(mark(current))
+        is_news = copy is None or current.status == "proposed" or differs(current, copy)
+        if current.status != "superseded" and is_news and (current not in notes or entry != current):
+            notes[current] = _registered(current, entry, f", differs from {copy.ref}" if copy else "")
     said = [
         Note(one_line(f"[id:{one.id}] {one.role}, {one.timestamp[:10]}: {shorten(one.content, _REASON_CHARS)}"))
         for one in messages.related(database, task, 3, project, only_local=True)
@@ -80,9 +78,9 @@ def _cited(ref: str, title: str, remarks: str = "") -> str:
     return one_line(f"{excerpt(title, _TITLE_CHARS)} [{', '.join(filter(None, (ref, remarks)))}]")
 
 
-def _registered(current: RegisterEntry, found: RegisterEntry) -> Note:
+def _registered(current: RegisterEntry, found: RegisterEntry, remark: str) -> Note:
     title = shorten(f"{current.title}: {current.chosen}", 2 * _TITLE_CHARS)
-    headline = one_line(f"{title} [{current.slug}/{current.decision_id}, {current.status}]")
+    headline = one_line(f"{title} [{current.slug}/{current.decision_id}, {current.status}{remark}]")
     if found != current:
         headline += "\n  " + shorten(f"Supersedes {found.decision_id}: {found.title}: {found.chosen}", _TITLE_CHARS)
     rejected = current.alternatives and f"Rejected: {shorten(current.alternatives, _TITLE_CHARS)}"

@@ -1,9 +1,9 @@
 """Picks what was said out of one line of a Claude Code transcript or a Codex rollout."""
 
 import json
+import os
 import re
 from hashlib import sha256
-from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 MIN_CHARS = 10
@@ -17,6 +17,8 @@ _CODEX_EVENT_ROLES = {
 _TEXT_BLOCKS = ("text", "Text", "input_text", "output_text")
 # What Codex sends in the user's name: the AGENTS.md files, and blocks such as <environment_context>.
 _INJECTED = re.compile(r"\s*(?:# AGENTS\.md instructions|</?image\b[^<>]*>\s*\Z|<([\w ]{1,60})[ >].*</\1>\s*\Z)", re.S)
+# What Claude Code writes in the user's name: slash and shell commands, their output, and that of background tasks.
+_ECHOED = re.compile(r"\s*<(?:local-command|command-(?:name|message|args)|bash-(?:input|stdout|stderr)|task-notif)")
 _decode = json.JSONDecoder(strict=False).decode
 
 
@@ -32,7 +34,7 @@ class Said(NamedTuple):
 
 
 class WorkingFolder(NamedTuple):
-    name: str
+    path: str
 
 
 def read_line(line: bytes, session: str) -> Said | WorkingFolder | None:
@@ -60,11 +62,11 @@ def _read_record(record: Any, session: str) -> Said | WorkingFolder | None:
     elif kind in ("event_msg", "response_item"):
         role, texts = _codex_message(kind, record["payload"])
     elif kind == "session_meta":
-        return WorkingFolder(PureWindowsPath(record["payload"].get("cwd") or "").name)  # takes both kinds of slash
+        return WorkingFolder(os.fspath(record["payload"].get("cwd") or ""))
     else:
         return None
     text = "\n".join(texts)
-    if len(text) < MIN_CHARS or (role == "user" and text.startswith(("<local-command", "<command-name"))):
+    if len(text) < MIN_CHARS or (role == "user" and _ECHOED.match(text)):
         return None
     timestamp = str(record.get("timestamp") or "null")
     if kind != role:

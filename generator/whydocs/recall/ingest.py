@@ -18,7 +18,7 @@ from whydocs.recall.cursors import Cursor, forget, load_cursor, move_cursor
 from whydocs.recall.database import transaction
 from whydocs.recall.formats import BadLine, Said, WorkingFolder, read_line
 from whydocs.recall.lines import MAX_LINE_BYTES, Position, open_transcript, read_lines, resume
-from whydocs.recall.projects import transcript_project
+from whydocs.recall.projects import rollout_project, transcript_project
 
 MAX_MESSAGE_CHARS = 10_000
 BATCH_MESSAGES = 4000
@@ -115,8 +115,8 @@ def _batches(
         if isinstance(found, Said):
             batch.append(_storable(found))
             chars += len(batch[-1].text)
-        elif isinstance(found, WorkingFolder) and found.name and name_project:
-            result.cursor, name_project = result.cursor._replace(project=printable(found.name)), False
+        elif isinstance(found, WorkingFolder) and name_project and (name := rollout_project(found.path)):
+            result.cursor, name_project = result.cursor._replace(project=name), False
         if len(batch) == BATCH_MESSAGES or chars >= _BATCH_CHARS:
             yield batch, result.cursor._replace(position=position)
             batch, chars = [], 0

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.sanitize import sanitize
-from whydocs.model.text import one_line
+from whydocs.model.text import one_line, printable
 from whydocs.recall.register import RegisterEntry
 
 _MARK = re.compile(r"\(register entry `[^`\n]+`\)")
@@ -16,7 +16,19 @@ def mark(entry: RegisterEntry) -> str:
     return sanitize(f"(register entry `{name}`)").text
 
 
-def with_mark(rationale: str, entry: RegisterEntry) -> str:
+def logged_title(entry: RegisterEntry) -> str:
+    title = one_line(entry.title)
+    return sanitize(f"{title}{'' if re.search('[?:.]$', title) else ':'} {one_line(entry.chosen)}").text
+
+
+def differs(entry: RegisterEntry, logged: CatalogDecision) -> bool:
+    """Whether the entry was recorded anew, or its copy edited, since it was published."""
+    rationale = sanitize(logged_rationale(entry)).text
+    return logged.title != logged_title(entry) or logged.rationale.split() != rationale.split()
+
+
+def logged_rationale(entry: RegisterEntry) -> str:
+    rationale = printable(entry.rationale).strip()
     gap = "\n\n" if "\n" in rationale else " "  # its last line may close a code fence
     return f"{rationale}{gap}{mark(entry)}".lstrip()
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from whydocs.model.text import printable
 
@@ -10,15 +10,22 @@ from whydocs.model.text import printable
 def project_folder(start: Path) -> Path:
     """The git root, else Claude Code's project folder, else the OpenSpec root, else `start`."""
     start = start.resolve()
-
-    def holding(name: str) -> Path | None:
-        return next((folder for folder in (start, *start.parents) if (folder / name).exists()), None)
-
-    return holding(".git") or Path(os.environ.get("CLAUDE_PROJECT_DIR") or holding("openspec") or start).absolute()
+    named = os.environ.get("CLAUDE_PROJECT_DIR")
+    return _holding(start, ".git") or Path(named or _holding(start, "openspec") or start).absolute()
 
 
-def project_name(start: Path, given: str | None = None) -> str:
-    return printable(project_folder(start).name if given is None else given)
+def project_names(start: Path, given: str | None = None) -> list[str]:
+    """The main checkout's name. In a linked worktree its own follows, under which the shell scripts record."""
+    names = [folder.name for folder in _checkouts(project_folder(start))] if given is None else [given]
+    return list(dict.fromkeys(map(printable, names)))
+
+
+def rollout_project(working_folder: str) -> str:
+    """The project around the folder that Codex ran in, or that folder's name if it is not on this machine."""
+    if not (os.path.isabs(working_folder) and os.path.isdir(working_folder)):
+        return printable(PureWindowsPath(working_folder).name)  # takes both kinds of slash
+    start = Path(working_folder).resolve()
+    return printable(_checkouts(_holding(start, ".git") or _holding(start, "openspec") or start)[0].name)
 
 
 def transcript_project(folder_name: str) -> str:
@@ -29,9 +36,24 @@ def transcript_project(folder_name: str) -> str:
 
 def project_spellings(start: Path, given: str | None = None) -> list[str]:
     """Every name under which a project's messages may be stored."""
-    name, folder = project_name(start, given), project_folder(start)
-    names = [name, _hyphenated(name)] if name.isascii() else [name]
-    return [*names, transcript_project(_hyphenated(folder))] if name == project_name(start) else names
+    names = project_names(start, given)
+    folders = [folder for folder in _checkouts(project_folder(start)) if printable(folder.name) in names]
+    hyphenated = [_hyphenated(name) for name in names if name.isascii()]
+    return [*names, *hyphenated, *(transcript_project(_hyphenated(folder)) for folder in folders)]
+
+
+def _holding(start: Path, name: str) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if os.path.exists(folder / name)), None)
+
+
+def _checkouts(top: Path) -> list[Path]:
+    """The main checkout, then `top` if it is a linked worktree. Starting git would cost more than a query."""
+    try:
+        own = top / os.fsdecode((top / ".git").read_bytes()).removeprefix("gitdir:").strip()
+        common = (own / os.fsdecode((own / "commondir").read_bytes()).strip()).resolve()
+    except (OSError, ValueError):
+        return [top]
+    return [common.parent if common.name.startswith(".") else common.with_name(common.name.removesuffix(".git")), top]
 
 
 def _hyphenated(path: Path | str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from whydocs.model.errors import WhydocsError, did_you_mean
@@ -29,6 +29,7 @@ class RegisterEntry(NamedTuple):
 
 
 _SELECT = f"SELECT {', '.join(f'decisions.{name}' for name in RegisterEntry._fields)} FROM decisions"
+_IN_PROJECTS = "project IN (SELECT value FROM json_each(?))"
 _WRITTEN = RegisterEntry._fields[:-1]
 _UPSERT = f"""
     INSERT INTO decisions ({", ".join(_WRITTEN)}) VALUES ({", ".join(f":{name}" for name in _WRITTEN)})
@@ -70,6 +71,11 @@ def entries(
     )
 
 
+def project_of_plan(database: sqlite3.Connection, projects: Sequence[str], slug: str) -> str:
+    """The first of a project's names, unless the plan was begun under a later one: a plan is never split."""
+    return next((name for name in projects[1:] if entries(database, name, slug)), projects[0])
+
+
 def chain(plan: Mapping[str, RegisterEntry], entry: RegisterEntry) -> list[RegisterEntry]:
     """An entry and its successors in turn. The last is still superseded if the trail breaks off or runs in a circle."""
     trail = {entry.decision_id: entry}
@@ -83,20 +89,20 @@ def describe_absence(database: sqlite3.Connection, project: str, slug: str) -> s
     return f"the register has no plan '{slug}' in the project '{project}'{hint}"
 
 
-def search(database: sqlite3.Connection, project: str, text: str, limit: int) -> list[RegisterEntry]:
+def search(database: sqlite3.Connection, projects: Sequence[str], text: str, limit: int) -> list[RegisterEntry]:
     """The entries that hold any of the words, best first."""
-    terms = keywords(text)
+    terms, names = keywords(text), json.dumps(projects)
     found = database.execute(
-        f"{_SELECT} JOIN decisions_fts ON decisions_fts.rowid = id WHERE decisions_fts MATCH ? AND project = ?"
+        f"{_SELECT} JOIN decisions_fts ON decisions_fts.rowid = id WHERE decisions_fts MATCH ? AND {_IN_PROJECTS}"
         " ORDER BY bm25(decisions_fts), id DESC LIMIT ?",
-        (any_of(terms), project, limit),
+        (any_of(terms), names, limit),
     ).fetchall()
     if fragments := unspaced(terms):
         found += database.execute(
-            f"{_SELECT} WHERE project = ? AND EXISTS (SELECT 1 FROM json_each(?)"
+            f"{_SELECT} WHERE {_IN_PROJECTS} AND EXISTS (SELECT 1 FROM json_each(?)"
             " WHERE instr(title || ' ' || chosen || ' ' || rationale || ' ' || alternatives, value))"
             " ORDER BY id DESC LIMIT ?",
-            (project, json.dumps(fragments), limit),
+            (names, json.dumps(fragments), limit),
         )
     return _entries(dict.fromkeys(found))[:limit]
 

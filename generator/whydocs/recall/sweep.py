@@ -8,6 +8,7 @@ from pathlib import Path
 
 from whydocs.model.errors import FileError
 from whydocs.recall.ingest import ingest
+from whydocs.recall.scrub import scrub
 from whydocs.recall.stats import totals
 
 Report = Callable[[str], None]
@@ -41,6 +42,8 @@ def sweep(
         complete &= not result.over_limit
         for remark in result.remarks():
             warn(remark)
+    if reindex:
+        scrub(database)
     for project, count in sorted(sessions.items()):
         report(f"{project}: {count} sessions")
     report("Backfill complete")

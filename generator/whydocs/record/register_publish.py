@@ -1,6 +1,5 @@
 """`whydocs register publish`: copies a plan's settled decisions into its change's session log."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
@@ -13,9 +12,8 @@ from whydocs.model.config import Project
 from whydocs.model.errors import WhydocsError
 from whydocs.model.records import Alternative, Decision, PhaseRecord, Tag
 from whydocs.model.references import change_name, format_reference, phase_slug
-from whydocs.model.sanitize import sanitize
-from whydocs.model.text import one_line, printable
-from whydocs.recall.marks import mark, marked, with_mark
+from whydocs.model.text import one_line
+from whydocs.recall.marks import differs, logged_rationale, logged_title, mark, marked
 from whydocs.recall.register import RegisterEntry, chain
 from whydocs.recall.search import capability_names
 from whydocs.record.append import append_phase
@@ -80,13 +78,8 @@ def _phase(
 
 def _decision(entry: RegisterEntry, capabilities: list[Tag], supersedes: list[Tag]) -> Decision:
     firsts = (tags[0].value if tags else None for tags in (capabilities, supersedes))
-    rationale = with_mark(printable(entry.rationale).strip(), entry)
-    return Decision(_title(entry), rationale, *firsts, further_tags=(*capabilities[1:], *supersedes[1:]))
-
-
-def _title(entry: RegisterEntry) -> str:
-    title = one_line(entry.title)
-    return sanitize(f"{title}{'' if re.search('[?:.]$', title) else ':'} {one_line(entry.chosen)}").text
+    further = (*capabilities[1:], *supersedes[1:])
+    return Decision(logged_title(entry), logged_rationale(entry), *firsts, further_tags=further)
 
 
 def _remarks(
@@ -100,5 +93,5 @@ def _remarks(
                 yield f"{name} was left out: it is {entry.status}{cause}"
         elif entry.status != "accepted" and not logged.superseded and entry.superseded_by not in refs:
             yield f"{name} is {entry.status} here but still holds as {logged.ref}; publish a new, accepted successor"
-        elif logged.title != _title(entry):
+        elif differs(entry, logged):
             yield f"{name} differs from {logged.ref}, which stays; to replace it, record a new id with --supersede"
