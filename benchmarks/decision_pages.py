@@ -3,7 +3,6 @@
 import argparse
 import shutil
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -42,20 +41,21 @@ def main() -> None:
 
         logs = grow(options.project, large, options.logs, whole_changes=options.whole_changes)
         tagged = next(log for log in logs if "`architectural: " in log.read_text(encoding="utf-8"))
-        bare = repeated(lambda: measure((sys.executable, "-c", BARE_PARSE), large, scratch).seconds, 3)
-        report(f"{options.logs:,} logs, cold", repeated(lambda: cold(large), 3), bare, 0.4)
-        print(f"  peak memory {cold(large, memory=True):.0f} MB (target 500)")
 
         def edited() -> float:
             # A new first line moves every decision, so the log's capability pages change.
             tagged.write_bytes(b"\n" + tagged.read_bytes())
             return measure(DECISIONS, large, scratch).seconds
 
-        report(f"{options.logs:,} logs, one edited", repeated(edited, 7), bare, 0.07)
-
-
-def repeated(run: Callable[[], float], times: int) -> float:
-    return median(run() for _ in range(times))
+        # In turns, so that a change in the machine's load reaches all three alike.
+        bare, fresh, warm = [], [], []
+        for _ in range(5):
+            bare.append(measure((sys.executable, "-c", BARE_PARSE), large, scratch).seconds)
+            fresh.append(cold(large))
+            warm += [edited() for _ in range(3)]
+        report(f"{options.logs:,} logs, cold", median(fresh), median(bare), 0.4)
+        print(f"  peak memory {cold(large, memory=True):.0f} MB (target 500)")
+        report(f"{options.logs:,} logs, one edited", median(warm), median(bare), 0.07)
 
 
 def report(job: str, seconds: float, baseline: float, target: float) -> None:

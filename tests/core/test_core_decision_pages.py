@@ -141,3 +141,9 @@ def test_the_example_is_up_to_date(tmp_path):
     example = Path(__file__).parents[2] / "examples/parcel-tracker"
     copy = shutil.copytree(example, tmp_path / "example", ignore=shutil.ignore_patterns("_site"))
     assert Scratch(copy).run("decisions", "--strict", "--check").stderr.endswith("up to date\n")
+
+
+def test_a_note_raised_to_a_warning_fails_strict_mode_wherever_it_is(project):
+    project.write("whydocs.toml", '[severity]\nmisnumbered-decision = "warning"\n')
+    project.write("openspec/changes/add-cache/design.md", "## Decisions\n### D1: A\n### D1: B\n")
+    assert "design.md:3: warning misnumbered-decision" in project.run("decisions", "--strict", code=1).stderr

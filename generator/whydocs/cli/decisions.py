@@ -39,7 +39,9 @@ def command(start: Path, /, strict: bool, check: bool, verbose: bool, **folders:
     from whydocs.templating import render
 
     project = open_project(start, **{name: folder for name, folder in folders.items() if folder is not None})
-    catalog = load_catalog(project, "tags" if project.config.design_decisions == "tagged" else "full")
+    # The quickest reading passes over some notes, which matter once they are shown or raised to warnings.
+    needs_all = verbose or project.config.severity or project.config.design_decisions == "all"
+    catalog = load_catalog(project, "full" if needs_all else "tags")
     report(catalog, strict=strict, verbose=verbose)
     pages = render_decision_pages(project, published(catalog, project.config.exclude))
     folder = output_folder(project, project.config.output_dir)

@@ -157,7 +157,7 @@ def _decision_entries(tree: Tree, blocks: list[Block]) -> list[Entry]:
         elif block.kind == "list_item":
             if block.children and (opening := block.children[0]).end - opening.start > 1:
                 _warn_of_unlisted(tree, opening, skip=1)
-            entries += _item_entries(tree, replace(block, end=(attached or [block])[-1].end), "decisions")
+            entries += _item_entries(tree, replace(block, end=attached[-1].end) if attached else block, "decisions")
         elif not has_items and (written := _paragraph_decision(tree, block)):
             entries.append(Entry(tree.source(block.start, block.end), block.line, value=written))
         else:

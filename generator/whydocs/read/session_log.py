@@ -40,7 +40,9 @@ def read_session_log(text: str, change_id: str, *, decisions_only: bool = False)
         if record.date is None:
             message = f"phase '{record.phase_name}' has no date in the form YYYY-MM-DD"
             document.diagnostics.append(diagnose("undated-phase", record.line, message))
-    document.diagnostics += misplaced_tags(text, (found for record in document.phases for found in record.decisions))
+    if not decisions_only:
+        decisions = (found for record in document.phases for found in record.decisions)
+        document.diagnostics += misplaced_tags(text, decisions)
     return document
 
 

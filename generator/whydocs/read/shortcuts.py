@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from types import MappingProxyType
 from typing import Any, Literal, cast
 
@@ -28,8 +28,14 @@ _UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*+(?:-++|=++)[ \t]*+(?![^\n])")
 class QuickState(StateBlock):
     """Makes its tokens without the checks of their constructor, which take a fifth of a parse."""
 
+    @cached_property
+    def has_underlines(self) -> bool:
+        return _UNDERLINE.search(self.src) is not None
+
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
-        token = _Token(ttype, tag, nesting, self.level + (nesting if nesting < 0 else 0))
+        token = object.__new__(_Token)
+        token.type, token.tag, token.nesting = ttype, tag, nesting
+        token.level = self.level - (nesting < 0)
         self.level += nesting
         self.tokens.append(token)
         return token
@@ -41,9 +47,6 @@ class _Token(Token):
     content = markup = info = ""
     attrs = meta = cast("dict[str, Any]", MappingProxyType({}))
     block, hidden = True, False
-
-    def __init__(self, kind: str, tag: str, nesting: Literal[-1, 0, 1], level: int) -> None:
-        self.type, self.tag, self.nesting, self.level = kind, tag, nesting, level
 
 
 def add_shortcuts(markdown: MarkdownIt) -> None:
@@ -67,13 +70,11 @@ def _choosing(rules: list[tuple[str, Rule]]) -> Rule:
 
     def choose(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         source, start = state.src, state.bMarks[line] + state.tShift[line]
-        # The answer is kept on the state, which lasts for one parse.
-        underlines = state.__dict__.get("underlines")
-        if underlines is None:
-            underlines = state.__dict__["underlines"] = _UNDERLINE.search(source) is not None
+        first = source[start : start + 1]
         has_bar = source.find("|", start, state.eMarks[line]) >= 0
-        ruled = _RULE_START.match(source, start) is not None
-        for rule in candidates(source[start : start + 1], has_bar, state.sCount[line] > 3, underlines, ruled):
+        ruled = first in "-*_" and _RULE_START.match(source, start) is not None
+        underlines = not isinstance(state, QuickState) or state.has_underlines
+        for rule in candidates(first, has_bar, state.sCount[line] > 3, underlines, ruled):
             if rule(state, line, end, silent):
                 return True
         return False
