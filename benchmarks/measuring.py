@@ -40,8 +40,9 @@ def grow(project: Path, target: Path, logs: int, *, whole_changes: bool = False)
 
 
 def environment(scratch: Path) -> dict[str, str]:
-    """Keeps whydocs' cache in the scratch folder."""
-    return {**os.environ, "XDG_CACHE_HOME": str(scratch / "cache"), "NO_MKDOCS_2_WARNING": "1"}
+    """Keeps whydocs' cache in the scratch folder. Its bytecode is kept, as an installed package's is."""
+    settings = {"XDG_CACHE_HOME": str(scratch / "cache"), "NO_MKDOCS_2_WARNING": "1", "PYTHONDONTWRITEBYTECODE": ""}
+    return {**os.environ, **settings}
 
 
 def forget(scratch: Path) -> None:
