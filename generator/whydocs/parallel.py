@@ -16,17 +16,21 @@ _MOST_WORKERS = 8
 _job: Callable[[Any], Any]
 
 
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS)
+
+
 def map_on_all_cores(job: Callable[[Item], Result], items: Sequence[Item], worthwhile: bool) -> Iterator[Result]:
     """Like `map`, and exactly that unless the job is worth starting processes for."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = usable_cores()
     # A fork copies the locks that other threads hold.
-    if not worthwhile or cores == 1 or (CAN_FORK and threading.active_count() > 1):
+    if not worthwhile or workers == 1 or (CAN_FORK and threading.active_count() > 1):
         yield from map(job, items)
         return
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    workers = min(cores, _MOST_WORKERS)
     pool = ProcessPoolExecutor(workers, get_context("fork" if CAN_FORK else "spawn"), _start_worker, (job,))
     try:
         yield from pool.map(_do, items, chunksize=max(1, min(32, len(items) // (16 * workers))))

@@ -11,13 +11,15 @@ from tempfile import TemporaryDirectory
 from pagefind_bin import get_executable
 
 from whydocs.model.errors import WhydocsError
+from whydocs.parallel import usable_cores
 from whydocs.publish.export import as_json
 from whydocs.publish.pages.site import ROOT, SearchRecord, Site
 
 FOLDER = "pagefind"
 
-# Pagefind holds about 50 times its input in memory. So it makes one shard at a time, and the browser merges them.
+# Pagefind holds about 50 times its input in memory. So the index is made in shards, which the browser merges.
 SHARD_CHARACTERS = 6_000_000
+_SHARDS_FOR_A_WORKER = 4  # keeps Pagefind's memory in proportion to the site
 
 _NOT_CONTENT = ".wd-notice, .wd-related, .wd-label, .wd-box"
 _READY_MADE_DIALOGS = ("*-ui.*", "pagefind-highlight.js")
@@ -29,15 +31,15 @@ def indexing(site: Site, target: Path) -> Iterator[None]:
     """Runs beside the block, and is finished when the block is left. `target` must not exist yet."""
     records = site.search_records
     count = min(sum(len(record.html) for record in records) // SHARD_CHARACTERS + 1, len(records)) or 1
-    worker = ThreadPoolExecutor(1)
+    workers = ThreadPoolExecutor(min(count // _SHARDS_FOR_A_WORKER, usable_cores()) or 1)
     try:
         # Dealt out in turn, so that a word is as rare in one shard as in another and scores compare.
-        shards = [worker.submit(_index, records[number::count], target / str(number)) for number in range(count)]
+        shards = [workers.submit(_index, records[number::count], target / str(number)) for number in range(count)]
         yield
         for shard in shards:
             shard.result()
     finally:
-        worker.shutdown(cancel_futures=True)
+        workers.shutdown(cancel_futures=True)
     for number in range(count):
         for pattern in _READY_MADE_DIALOGS + (_ENGINE if number else ()):
             for file in (target / str(number)).glob(pattern):
