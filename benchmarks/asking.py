@@ -98,7 +98,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch).resolve(), options.runs)
         file = copy_with_history(bench, options.project)
-        ref = json.loads(bench.run(*WHYDOCS, "search", "--json", "--status", "active", QUESTION))[0]["ref"]
+        ref = json.loads(bench.run(*WHYDOCS, "search", "--json", "--standing", "in-force", QUESTION))[0]["ref"]
         time.sleep(2)  # files that were only just written are read again on every call
         event = {"session_id": "SESSION", "cwd": str(bench.root), "tool_input": {"file_path": str(bench.root / file)}}
         calls = {

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "generator"
 LAYERS = [
     "model", "system", "secrets", "markdown", "project", "sources", "resolve", "load", "memory", "query", "publish",
-    "write", "review", "continuity", "setup", "compat", "mcp", "cli",
+    "write", "review", "continuity", "setup", "api", "mcp", "cli",
 ]  # fmt: skip
 
 

@@ -1,13 +1,13 @@
 """Publishes the decisions in OpenSpec session logs. The names here are the public API."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Every command imports this package, so even `typing` is left out.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from whydocs.compat.decision import Decision
-    from whydocs.compat.freshness import stale_decision_pages
-    from whydocs.compat.functions import (
+    from whydocs.api.decision import Decision
+    from whydocs.api.freshness import stale_decision_pages
+    from whydocs.api.functions import (
         append_merge_entry,
         append_phase_entry,
         count_phase_iterations,
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
         parse_markdown,
         sanitize,
     )
-    from whydocs.compat.phase_record import PhaseRecord
+    from whydocs.api.phase_record import PhaseRecord
     from whydocs.model.records import Alternative, CapabilityGap, FileRef, PhaseWriteResult, TradeOff
 
 __all__ = [
@@ -36,9 +36,9 @@ __all__ = [
 ]
 
 _OWN_MODULES = {
-    "Decision": "whydocs.compat.decision",
-    "PhaseRecord": "whydocs.compat.phase_record",
-    "stale_decision_pages": "whydocs.compat.freshness",
+    "Decision": "whydocs.api.decision",
+    "PhaseRecord": "whydocs.api.phase_record",
+    "stale_decision_pages": "whydocs.api.freshness",
 }
 
 
@@ -47,7 +47,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'whydocs' has no attribute {name!r}")
     from importlib import import_module
 
-    usual_module = "whydocs.model.records" if name[0].isupper() else "whydocs.compat.functions"
+    usual_module = "whydocs.model.records" if name[0].isupper() else "whydocs.api.functions"
     return getattr(import_module(_OWN_MODULES.get(name, usual_module)), name)
 
 

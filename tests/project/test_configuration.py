@@ -68,7 +68,7 @@ def test_an_excluded_change_still_supersedes_but_is_not_named(project):
     project.log("hush-1", phase("Plan", "2026-01-06", "**B** `architectural: caching` `supersedes: a#D1`"))
     project.run("decisions")
     assert "hush" not in project.run("export").stdout + project.read("docs/decisions/caching.md")
-    assert project.decisions()["a#plan/D1"]["status"] == "superseded"
+    assert project.decisions()["a#plan/D1"]["standing"] == "superseded"
 
 
 def test_outside_a_project(tmp_path):

@@ -64,7 +64,7 @@ def test_the_export_fits_its_schema(folder, tmp_path):
     schema, data = json.loads(copy.run("export", "--schema").stdout), copy.export()
     assert schema == json.loads((ROOT / "site/export.schema.json").read_bytes())
     jsonschema.validate(data, schema)
-    data["decisions"][0]["status"] = "unheard-of"
+    data["decisions"][0]["standing"] = "unheard-of"
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(data, schema)
 

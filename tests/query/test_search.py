@@ -28,7 +28,6 @@ def test_json_of_an_alternative(story):
     assert json.loads(story.run("search", "memcached", "--json").stdout) == [
         {
             "kind": "alternative",
-            "status": "rejected",
             "ref": "add-cache#plan",
             "change": "add-cache",
             "date": "2026-01-05",
@@ -52,13 +51,13 @@ def test_json_of_an_alternative(story):
 @pytest.mark.parametrize(
     ("filters", "wanted"),
     [
-        ("--status active", ["Compress backups"]),
+        ("--kind decision", ["Compress backups", "Use Redis"]),
         ("--standing in-force", ["Compress backups"]),
         ("--standing superseded --standing rejected", ["Use Redis"]),
-        ("--status OPEN", ["Should the server evict entries?"]),
-        ("--status rejected --status superseded", ["Memcached", "Use Redis"]),
-        ("--capability storage --status active --status superseded", ["Compress backups"]),
-        ("--capability cache --status active --status superseded", ["Use Redis"]),
+        ("--kind QUESTION", ["Should the server evict entries?"]),
+        ("--kind alternative --kind question", ["Memcached", "Should the server evict entries?"]),
+        ("--capability storage --kind decision", ["Compress backups"]),
+        ("--capability cache --kind decision", ["Use Redis"]),
     ],
 )
 def test_filters(story, filters, wanted):
@@ -129,11 +128,11 @@ def test_an_unreadable_log_is_named_beside_the_answer(story, command):
     assert "Compress backups" in result.stdout and "bad/session-log.md:1" in result.stderr
 
 
-def test_a_decision_has_the_shared_keys_and_the_released_ones(story):
+def test_a_decision_has_the_shared_keys_and_its_own(story):
     exported = story.decisions()["add-cache#plan/D1"]
     [hit] = json.loads(story.run("search", "redis", "--json").stdout)
     assert {key: hit[key] for key in exported} == exported
-    assert (hit["kind"], hit["status"], hit["holds_now"]) == ("decision", "superseded", ["embed#plan/D1"])
+    assert (hit["kind"], hit["standing"], hit["holds_now"]) == ("decision", "superseded", ["embed#plan/D1"])
 
 
 def test_a_proposal_is_found_by_any_of_its_text(project):
@@ -154,7 +153,7 @@ def test_a_designs_alternative_is_found_with_its_decision_unless_asked_for(proje
     design = "## Decisions\n### D1: Use files\nCheap.\n\n**Alternatives considered**:\n- Quokka: too slow\n"
     project.write("openspec/changes/a/design.md", design)
     assert titles(project, "quokka") == ["Use files"]
-    assert titles(project, "quokka", "--status", "rejected") == ["Quokka"]
+    assert titles(project, "quokka", "--kind", "alternative") == ["Quokka"]
 
 
 def test_it_says_when_nothing_fits(story):

@@ -10,7 +10,7 @@ def log(project, change, *tags, date="2026-01-05"):
 
 
 def links(project):
-    return {ref: found["superseded_by"] for ref, found in project.decisions().items() if found["status"] != "active"}
+    return {ref: found["superseded_by"] for ref, found in project.decisions().items() if found["superseded_by"]}
 
 
 def test_several_tags_and_slash_paths(project):

@@ -33,7 +33,7 @@ def test_a_plan_changes_nothing_until_a_task_is_ticked(project, tag, standing):
     old = project.decisions()[OLD]
     assert standings(project) == {OLD: "in-force", NEW: "proposed"}
     assert (old["proposed_changes"], old["superseded_by"], old["amended_by"]) == ([NEW], [], [])
-    assert (old["status"], project.decisions()[NEW][tag]) == ("active", [OLD])
+    assert project.decisions()[NEW][tag] == [OLD]
     assert "plan" in old["standing_reason"]
     make_plan(project, "new", "- [x] Start\n- [ ] Finish\n")
     assert standings(project) == {OLD: standing, NEW: "in-force"}

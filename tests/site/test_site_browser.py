@@ -147,13 +147,13 @@ def test_filters_work_together_across_pages_and_live_in_the_address(tab, base):
     tab.get_by_label("Standing").select_option("rejected")
     expect(titles).to_have_text(["Buy scans from an aggregator"])
     tab.get_by_label("Standing").select_option("")
-    tab.locator("[name=status]").select_option("superseded")
+    tab.locator("[name=standing]").select_option("superseded")
     expect_count(tab, 2)
     tab.get_by_label("Agent").select_option("claude")
     tab.get_by_label("Text").fill("why RATE limits?")
     tab.get_by_label("From", exact=True).fill("2026-03-01")
     expect(titles).to_have_text(["Receive scans by webhook only"])
-    query = "q=why+RATE+limits%3F&capability=carrier-sync&status=superseded&agent=claude&from=2026-03-01"
+    query = "q=why+RATE+limits%3F&capability=carrier-sync&standing=superseded&agent=claude&from=2026-03-01"
     expect(tab).to_have_url(f"{base}decisions/page_2/?{query}")
     tab.reload()
     expect(titles).to_have_text(["Receive scans by webhook only"])

@@ -2,8 +2,6 @@
 
 import json
 import re
-import shutil
-from pathlib import Path
 from xml.etree import ElementTree
 
 import jsonschema
@@ -203,25 +201,6 @@ def test_templates_can_be_overridden(project):
     project.write("ours/site/health.html", "<h1>\n\n{{ nothing.here }}")
     assert "ours/site/health.html:3: 'nothing' is undefined" in project.run("site", code=2).stderr
     assert "Our health: 0" in page(project, "health").text
-
-
-RELEASED_TEMPLATES = sorted((Path(__file__).parent / "released_templates/site").iterdir())
-
-
-@pytest.mark.parametrize(
-    "copied", [RELEASED_TEMPLATES, *([file] for file in RELEASED_TEMPLATES)], ids=lambda files: files[-1].name
-)
-def test_copies_of_the_first_release_s_templates_still_work(tmp_path, copied):
-    example = Scratch(copy_example(tmp_path / "example"))
-    example.write("whydocs.toml", 'templates = "ours"\n' + example.read("whydocs.toml"))
-    example.log("long", phase("Plan", "2026-01-05", *(f"**Step {number}** — {'a ' * 2000}" for number in range(90))))
-    (example.root / "ours/site").mkdir(parents=True)
-    for file in copied:
-        shutil.copy(file, example.root / "ours/site")
-    example.run("site")
-    assert "Polling has reached" in page(example, "sessions/receive-webhooks").text
-    assert "Keep webhooks" in page(example, "decisions/carrier-sync").text
-    assert faults(example.root / "_site") == []
 
 
 def test_an_escape_for_what_no_file_can_hold_is_replaced(project):

@@ -6,7 +6,6 @@ import sys
 import click
 
 from whydocs.model.catalog import Catalog
-from whydocs.model.config import Project
 from whydocs.model.errors import WhydocsError
 from whydocs.model.text import escape_controls
 from whydocs.publish.report import fails, tally
@@ -32,16 +31,3 @@ def report(catalog: Catalog, *, strict: bool, verbose: bool) -> None:
     if fails(shown, strict=strict):
         mode = "" if fails(shown, strict=False) else " in strict mode"
         raise WhydocsError(f"{tally(shown)}{mode}; nothing was written. 'whydocs lint' says how to settle them")
-
-
-def warn_of_old_templates(project: Project) -> None:
-    """A template that only asks whether a decision is superseded shows a rejected one as active."""
-    if project.config.templates is None:
-        return
-    for file in sorted((project.root / project.config.templates).glob("*/*.*")):
-        source = file.read_bytes() if file.is_file() else b""
-        asks_status = b".status" in source or b".superseded " in source
-        if asks_status and b"standing" not in source:
-            consequence = "so it shows a proposed, retired or rejected decision as active"
-            warning = f"{file}: warning: this template does not use 'standing', {consequence}"
-            click.echo(escape_controls(warning), err=True)

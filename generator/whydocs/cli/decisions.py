@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from whydocs.cli._publishing import print_result, report, strict_option, verbose_option, warn_of_old_templates
+from whydocs.cli._publishing import print_result, report, strict_option, verbose_option
 from whydocs.model.catalog import Catalog
 from whydocs.model.errors import UsageError
 from whydocs.model.text import counted, escape_controls
@@ -48,7 +48,6 @@ def command(start: Path, /, strict: bool, check: bool, verbose: bool, **folders:
         raise UsageError("there are several projects here; set their folders in each one's whydocs.toml, or use --root")
     catalog = load_catalog(project, "decisions" if verbose else depth_for([project, *members]))
     report(catalog, strict=strict, verbose=verbose)
-    warn_of_old_templates(project)
     updates = update_pages(project, catalog, write=not check)
     if check:
         _fail_if_stale(updates, project.root)

@@ -23,12 +23,11 @@ from whydocs.cli._ask import (
 )
 @standing_option
 @click.option(
-    "--status",
-    "statuses",
+    "--kind",
+    "kinds",
     multiple=True,
-    type=click.Choice(["active", "superseded", "rejected", "open", "proposal"], case_sensitive=False),
-    help="Only decisions that are active (not superseded) or superseded, rejected alternatives, open questions, "
-    "or proposals. May be repeated.",
+    type=click.Choice(["decision", "alternative", "question", "proposal"], case_sensitive=False),
+    help="Only results of this kind. May be repeated.",
 )
 @project_option
 @meaning_option
@@ -40,7 +39,7 @@ def command(
     terms: tuple[str, ...],
     capabilities: tuple[str, ...],
     standings: tuple[str, ...],
-    statuses: tuple[str, ...],
+    kinds: tuple[str, ...],
     projects: tuple[str, ...],
     meaning: bool | None,
     limit: int,
@@ -56,7 +55,7 @@ def command(
     inquiry = open_inquiry(start)
     catalog = inquiry.catalog
     code = warn_of_gaps(catalog)
-    filters = Filters(capabilities, statuses, standings, projects)
+    filters = Filters(capabilities, kinds, standings, projects)
     results = inquiry.search(" ".join(terms), filters, meaning=meaning)
     best = results.hits[:limit]
     remark(results.limit)

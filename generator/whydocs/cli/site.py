@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from whydocs.cli._publishing import report, strict_option, verbose_option, warn_of_old_templates
+from whydocs.cli._publishing import report, strict_option, verbose_option
 
 _FOLDER = click.Path(path_type=Path)
 _REDRAWS = 50  # of the progress bar, for one step
@@ -44,7 +44,6 @@ def command(
     check_replaceable(folder)
     catalog = load_catalog(project)
     report(catalog, strict=strict, verbose=verbose)
-    warn_of_old_templates(project)
     with _progress_bar() as progress:
         as_docs_tree = export is not None
         pages = publish_site(project, catalog, folder, as_docs_tree=as_docs_tree, offline=offline, progress=progress)

@@ -11,7 +11,7 @@ from whydocs.query.filters import Filters
 from whydocs.query.inquiry import BRIEF_CHARACTERS, Inquiry, gap_warnings
 from whydocs.query.related.suspects import suspect_data
 from whydocs.query.search.answer import hit_data
-from whydocs.query.search.findings import Status
+from whydocs.query.search.findings import Kind
 from whydocs.query.show import story_data
 from whydocs.query.why.answer import reason_data, strongest
 from whydocs.query.why.path_keys import typed_places
@@ -33,14 +33,14 @@ class Search(Tool):
     query: Annotated[str, described("A question or a few words. Naming the feature helps most")]
     capability: Annotated[Names, described("Only these capabilities")] = ()
     standing: Standings = ()
-    status: Annotated[tuple[Status, ...], described("rejected: alternatives; open: questions")] = ()
+    kind: Annotated[tuple[Kind, ...], described("Only results of these kinds")] = ()
     project: Projects = ()
     meaning: Meaning = None
     limit: Limit = 10
 
     def run(self, workspace: Workspace) -> Reply:
         inquiry = workspace.inquiry()
-        filters = Filters(listed(self.capability), self.status, self.standing, listed(self.project))
+        filters = Filters(listed(self.capability), self.kind, self.standing, listed(self.project))
         results = inquiry.search(self.query, filters, meaning=self.meaning)
         data = [hit_data(inquiry.catalog, hit) for hit in results.hits[: self.limit]]
         return _reply(inquiry, data, results.limit, results.warning() if data else "Nothing matches. Try other words.")

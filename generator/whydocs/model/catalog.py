@@ -110,11 +110,6 @@ class CatalogDecision(NamedTuple):
         return self.standing == "superseded"
 
     @property
-    def status(self) -> Literal["active", "superseded"]:
-        """The released key and filter. `standing` says more."""
-        return "superseded" if self.superseded or self.superseded_by else "active"
-
-    @property
     def label(self) -> str:
         """Its author's own label, such as `2a`, or nothing."""
         return self.written.label

@@ -21,7 +21,6 @@ def decision_data(decision: CatalogDecision) -> dict[str, object]:
         "inferred_capabilities": decision.inferred_capabilities,
         "standing": decision.standing,
         "standing_reason": decision.reason,
-        "status": decision.status,
         "supersedes": decision.supersedes,
         "superseded_by": decision.superseded_by,
         "amends": decision.amends,

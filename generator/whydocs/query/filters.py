@@ -15,7 +15,7 @@ class Filters(NamedTuple):
     """An empty filter lets everything through. Within one filter, any value will do."""
 
     capabilities: Collection[str] = ()
-    statuses: Collection[str] = ()
+    kinds: Collection[str] = ()
     standings: Collection[str] = ()
     projects: Collection[str] = ()
 
@@ -26,7 +26,7 @@ class Filters(NamedTuple):
         return self._replace(capabilities=capability_names(catalog, config, self.capabilities))
 
     def admit(self, catalog: Catalog, finding: Finding) -> bool:
-        if self.statuses and finding.status not in self.statuses:
+        if self.kinds and finding.kind not in self.kinds:
             return False
         if self.capabilities and set(self.capabilities).isdisjoint(finding.capabilities):
             return False

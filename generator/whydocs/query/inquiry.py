@@ -64,7 +64,7 @@ class Inquiry:
         """With `meaning` None, the setting decides."""
         filters = filters.checked(self.catalog, self.project.config)
         # An alternative that stands in a decision's own text is found with that decision.
-        return self._searcher.search(question, filters, meaning, with_own_alternatives="rejected" in filters.statuses)
+        return self._searcher.search(question, filters, meaning, with_own_alternatives="alternative" in filters.kinds)
 
     def brief(
         self,

@@ -24,7 +24,6 @@
     change: (decision, id) => decision.ref.slice(0, decision.ref.lastIndexOf("#")) === id,
     capability: ({ capabilities }, name) => (name === "-" ? !capabilities.length : capabilities.includes(name)),
     standing: (decision, standing) => decision.standing === standing,
-    status: ({ traits }, status) => status === (traits.includes("replaced") ? "superseded" : "active"),
     agent: (decision, agent) => decision.agent === agentFamily(agent),
     only: (decision, choice) => Object.hasOwn(ONLY, choice) && ONLY[choice](decision),
     from: ({ date }, day) => date >= day,

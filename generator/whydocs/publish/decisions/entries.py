@@ -46,12 +46,9 @@ class MarkNote(NamedTuple):
 
 
 class PageEntry(NamedTuple):
-    """Teams' own templates read these fields, so they are only ever added to."""
-
     anchor: str
     title: str
     rationale: str
-    status: str
     date: str | None
     ref: str
     source_name: str
@@ -113,7 +110,6 @@ class EntryWriter:
             anchor=anchor,
             title=self._title(decision),
             rationale=safe_blocks(decision.rationale, source.origin),
-            status=decision.status,
             date=decision.phase.date,
             ref=self._ref(decision.ref),
             source_name=source.name,

@@ -41,15 +41,6 @@ class Summary(NamedTuple):
     def total(self) -> int:
         return self.standings.total()
 
-    @property
-    def superseded(self) -> int:
-        return self.standings["superseded"]
-
-    @property
-    def active(self) -> int:
-        """As the released status has it: all that is not superseded."""
-        return self.total - self.superseded
-
 
 def summarize_capabilities(context: Context) -> list[Summary]:
     summaries = []

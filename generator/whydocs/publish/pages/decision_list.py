@@ -51,7 +51,6 @@ def _row(context: Context, decision: CatalogDecision, page: int) -> list[object]
         "tagged": decision.capabilities,
         "checked": decision.checked_on,
         "doubted": decision.doubted_by and decision.holds,
-        "replaced": decision.status == "superseded",
     }
     return [
         decision.ref,

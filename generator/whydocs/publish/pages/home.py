@@ -30,7 +30,6 @@ def home_page(context: Context, views: Mapping[str, ChangeView], summaries: list
     body = context.render(
         "home.html",
         **digest(context, views, decisions, summaries),
-        superseded=sum(decision.status == "superseded" for decision in decisions),
         twins=len(context.catalog.decisions) - len(decisions),
         changes_name=name_for_all(context.changes),
         bars=activity(days),

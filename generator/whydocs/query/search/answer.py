@@ -48,7 +48,7 @@ def hit_data(catalog: Catalog, hit: Hit) -> dict[str, object]:
     if finding.kind == "decision":
         decision = catalog.decisions[finding.ref]
         data |= decision_data(decision)
-        # Here `capabilities` falls back on the inferred ones, as it did in the first release.
+        # Here `capabilities` falls back on the inferred ones, as the filter does.
         data |= {"capabilities": finding.capabilities, "holds_now": decision.holds_now}
         data["doubted_by"] = decision.doubted_by
     else:

@@ -9,12 +9,10 @@ from whydocs.model.records import Alternative
 from whydocs.resolve.questions import OpenQuestion, open_questions
 
 Kind = Literal["decision", "alternative", "question", "proposal"]
-Status = Literal["active", "superseded", "rejected", "open", "proposal"]
 
 
 class Finding(NamedTuple):
     kind: Kind
-    status: Status
     ref: str  # a decision's reference, a proposal's change, and for the other kinds `<change>#<phase>`
     change: str
     date: str | None
@@ -60,7 +58,6 @@ def change_findings(catalog: Catalog, change: Change, decisions: list[CatalogDec
 def from_decision(catalog: Catalog, decision: CatalogDecision) -> Finding:
     return Finding(
         kind="decision",
-        status=decision.status,
         ref=decision.ref,
         change=decision.change,
         date=decision.phase.date,
@@ -104,7 +101,6 @@ def _alternative(
 ) -> Finding:
     return Finding(
         kind="alternative",
-        status="rejected",
         ref=f"{change.id}#{phase.slug}",
         change=change.id,
         date=phase.date,
@@ -120,7 +116,6 @@ def _alternative(
 def _question(change: Change, question: OpenQuestion, capabilities: tuple[str, ...]) -> Finding:
     found = Finding(
         kind="question",
-        status="open",
         ref=f"{change.id}#design" if question.path == change.design else change.id,
         change=change.id,
         date=change.date,
@@ -141,7 +136,6 @@ def _proposal(change: Change, path: str, capabilities: tuple[str, ...]) -> Findi
     document = change.documents[path]
     return Finding(
         kind="proposal",
-        status="proposal",
         ref=change.id,
         change=change.id,
         date=change.date,

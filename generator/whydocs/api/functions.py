@@ -5,8 +5,8 @@ import os
 import warnings
 from pathlib import Path
 
-from whydocs.compat.phase_record import PhaseRecord, public_record
-from whydocs.compat.write_both import accepted_secrets, log_of_change, place_of
+from whydocs.api.phase_record import PhaseRecord, public_record
+from whydocs.api.write_both import accepted_secrets, log_of_change, place_of
 from whydocs.model.config import Config, Project
 from whydocs.model.records import PhaseWriteResult
 from whydocs.project.settings import find_root

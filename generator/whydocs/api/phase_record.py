@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from whydocs.compat.decision import Decision
+from whydocs.api.decision import Decision
 from whydocs.model import records
 from whydocs.write.handoff_payload import from_payload, to_payload
 from whydocs.write.record_texts import field_values
@@ -56,7 +56,7 @@ class PhaseRecord(records.PhaseRecord):
         sanitizer_script: Path | str | None = None,
     ) -> records.PhaseWriteResult:
         """Redacts the phase, appends it to its log and hands it off. A step that fails becomes a warning."""
-        from whydocs.compat.write_both import write_both
+        from whydocs.api.write_both import write_both
 
         return write_both(self, session_log_path, handoffs_dir, coordinator_writer, date, sanitizer_script)
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from whydocs.compat.sanitizer_script import run_sanitizer_script
+from whydocs.api.sanitizer_script import run_sanitizer_script
 from whydocs.model.errors import WhydocsError
 from whydocs.model.records import PhaseRecord, PhaseWriteResult
 from whydocs.write.append import append_record, sanitize_record
