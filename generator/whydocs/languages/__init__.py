@@ -1,0 +1,43 @@
+"""The words that whydocs knows: one TOML file for each language, in this folder. `en.toml` explains the lists."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+
+Tables = dict[str, dict[str, list[str]]]
+
+
+@cache
+def codes() -> tuple[str, ...]:
+    return tuple(sorted(file.stem for file in _FOLDER.glob("*.toml")))
+
+
+@cache
+def language(code: str) -> Tables:
+    """One language's file, such as that of "fr"."""
+    return tomllib.loads((_FOLDER / f"{code}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def words(name: str) -> frozenset[str]:
+    """One list, such as "headings.decisions", in all languages together."""
+    table, key = name.split(".")
+    if key not in language("en")[table]:
+        raise KeyError(f"en.toml has no list '{name}'")
+    return frozenset(word for code in codes() for word in language(code).get(table, {}).get(key, ()))
+
+
+@cache
+def meanings(table: str) -> dict[str, str]:
+    """Each word of a table, in all languages, with the name of the list that holds it."""
+    return {word: key for key in language("en")[table] for word in words(f"{table}.{key}")}
+
+
+def any_of(choices: Iterable[str]) -> str:
+    """A pattern for one of the words. The longest that fits wins."""
+    longest_first = sorted(choices, key=lambda word: (-len(word), word))
+    return f"(?:{'|'.join(map(re.escape, longest_first))})"
