@@ -16,6 +16,7 @@ from whydocs.model.config import Config
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "generator"
 LAYERS = [
+    "languages",
     "model", "system", "secrets", "markdown", "project", "sources", "resolve", "load", "memory", "query", "publish",
     "write", "review", "continuity", "setup", "api", "mcp", "cli",
 ]  # fmt: skip

@@ -108,7 +108,7 @@ def _python_files(top: Path) -> list[str]:
     found = []
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = [name for name in subfolders if name != "__pycache__"]
-        found += [f"{folder}/{name}" for name in names if name.endswith(".py")]
+        found += [f"{folder}/{name}" for name in names if name.endswith((".py", ".toml"))]
     return sorted(found)
 
 
