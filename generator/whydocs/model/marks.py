@@ -1,14 +1,19 @@
 """A mark says something about a decision without editing the file that holds it."""
 
-from typing import Literal, NamedTuple
+from hashlib import sha256
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from whydocs.model.text import one_line
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    from whydocs.model.catalog import CatalogDecision
 
-# Stored marks are compared by these lengths, so neither may change.
+FORMAT_VERSION = 2
+
+# Stored marks are compared by these lengths, so none may change.
 _TITLE_LENGTH = 120
 _OPENING_LENGTH = 60
+_DIGEST_LENGTH = 12
 
 MarkKind = Literal[
     "superseded-by",  # `other` is the later decision
@@ -42,6 +47,12 @@ class Mark(NamedTuple):
     other_opening: str = ""
     path: str = ""
     line: int = 0
+    digest: str = ""  # of the whole text that was judged; any edit ends a mark that has one
+    follows: str = ""  # for "checked": the name of the last file of checks that its audit knew
+
+    @property
+    def file_name(self) -> str:
+        return self.path.rpartition("/")[2]
 
 
 def title_of(title: str) -> str:
@@ -52,6 +63,17 @@ def title_of(title: str) -> str:
 def opening_of(rationale: str) -> str:
     """As much of a rationale as a mark keeps. It tells apart decisions with one title."""
     return one_line(rationale[: 10 * _OPENING_LENGTH])[:_OPENING_LENGTH].rstrip()
+
+
+def text_digest(decision: "CatalogDecision") -> str:
+    """Changes with any edit to what a decision says, other than to its white space."""
+    texts = [decision.title, decision.rationale]
+    for option in decision.written.alternatives:
+        texts += [option.alternative, option.reason]
+    if decision.phase.source == "adr":
+        texts.append(decision.phase.record.summary)  # its context
+    words = " ".join(texts).split()
+    return sha256(" ".join(words).encode(errors="replace")).hexdigest()[:_DIGEST_LENGTH]
 
 
 def same_words(one: str, other: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from whydocs.model.catalog import CatalogDecision, Change
 from whydocs.model.diagnostics import Diagnostic, Problem
-from whydocs.model.marks import PAIR_KINDS, Mark, opening_of, same_words, title_of
+from whydocs.model.marks import PAIR_KINDS, Mark, opening_of, same_words, text_digest, title_of
 from whydocs.model.references import format_reference
 from whydocs.resolve.capabilities import CapabilityIndex
 from whydocs.resolve.references import ReferenceIndex
@@ -33,6 +33,8 @@ class MarkResolver:
             return self._about_change(mark, project)
         ref = self._decision(mark, mark.ref, mark.title, mark.opening, project)
         if ref is None:
+            return None
+        if mark.kind == "checked" and mark.digest and mark.digest != text_digest(self._decisions[ref]):
             return None
         other: str | None = ""
         if mark.kind in PAIR_KINDS:

@@ -13,7 +13,7 @@ from whydocs.model.config import Project
 from whydocs.model.diagnostics import Problem
 from whydocs.model.errors import UsageError, WhydocsError, did_you_mean
 from whydocs.model.escapes import require_utf8
-from whydocs.model.marks import FORMAT_VERSION, PAIR_KINDS, Mark, MarkKind, opening_of, title_of
+from whydocs.model.marks import FORMAT_VERSION, PAIR_KINDS, Mark, MarkKind, opening_of, text_digest, title_of
 from whydocs.model.text import one_line
 from whydocs.project import paths
 from whydocs.project.settings import output_folder
@@ -110,6 +110,8 @@ class _Checker:
             return mark._replace(ref=change.id, title=title_of(_first_title_in(change)))
         decision = self._decision(mark.ref)
         mark = mark._replace(ref=decision.ref, title=title_of(decision.title), opening=opening_of(decision.rationale))
+        if mark.kind == "checked":
+            return mark._replace(digest=text_digest(decision))
         if mark.kind == "capability":
             return mark._replace(other=self._capability(mark.other, decision))
         if mark.kind == "routine" and any(map(is_tagged, self._with_twin(decision))):
@@ -233,6 +235,8 @@ def _local(mark: Mark, home: str | None) -> Mark:
 def _lines(marks: Sequence[Mark], author: str, day: datetime.date) -> Iterator[str]:
     yield f"version = {FORMAT_VERSION}\nby = {_quoted(author)}\ndate = {day}\n"
     checked = {mark.ref: mark for mark in marks if mark.kind == "checked"}
+    if follows := max((mark.follows for mark in checked.values()), default=""):
+        yield f"follows = {_quoted(follows)}\n"
     for mark in marks:
         if mark.kind == "checked":
             continue
@@ -243,7 +247,7 @@ def _lines(marks: Sequence[Mark], author: str, day: datetime.date) -> Iterator[s
     if checked:
         yield "\n[checked]\n"
         for ref, mark in checked.items():
-            yield f"{_quoted(ref)} = [{_quoted(mark.title)}, {_quoted(mark.opening)}]\n"
+            yield f"{_quoted(ref)} = [{_quoted(mark.title)}, {_quoted(mark.opening)}, {_quoted(mark.digest)}]\n"
 
 
 def _quoted(text: str) -> str:

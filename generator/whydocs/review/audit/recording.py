@@ -43,7 +43,8 @@ def record_packet(
         in_doubt |= {verdict.old, verdict.new}
     checked = [ref for ref in packet.reviewed if ref not in in_doubt]
     marks = [as_mark(verdict) for verdict in kept]
-    marks += [Mark("checked", ref) for ref in (*checked, *_checked_again(catalog, pairs, packet))]
+    for ref in (*checked, *_checked_again(catalog, pairs, packet)):
+        marks += [Mark("checked", version.ref) for version in pairs.with_twin(pairs.decisions[ref])]
     files = [relative(project, file) for file in record_marks(project, catalog, marks, by=by)]
     return Recorded(kept, left_out, len(checked), files, len(verdicts) - len(fresh))
 

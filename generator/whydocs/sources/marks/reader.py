@@ -3,7 +3,7 @@
 import datetime
 import re
 import tomllib
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
 
 import msgspec
 
@@ -16,13 +16,17 @@ _MARK_HEADER = re.compile(r"(?m)^[ \t]*\[\[[ \t]*mark[ \t]*\]\]")
 _CHECKED_HEADER = re.compile(r"(?m)^[ \t]*\[[ \t]*checked[ \t]*\]")
 _LINE_IN_ERROR = re.compile(r" \(at line (\d+), column \d+\)")
 
+# A title, an opening and a digest. Version 1 had no digest.
+_CheckedTexts = Annotated[list[str], msgspec.Meta(min_length=2, max_length=3)]
+
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
     version: int
     by: str
     date: datetime.date
     mark: list[dict[str, Any]] = []  # checked one by one, so that a bad mark costs no other
-    checked: dict[str, str | tuple[str, str]] = {}  # each reference with its title and opening
+    checked: dict[str, str | _CheckedTexts] = {}
+    follows: str = ""
 
 
 class _Entry(msgspec.Struct, forbid_unknown_fields=True, rename="kebab"):
@@ -60,9 +64,10 @@ def read_marks(text: str) -> Document:
             document.diagnostics.append(diagnose("broken-mark", line, f"{fault}; this mark does not count"))
     checked_line = next(iter(_lines_of(_CHECKED_HEADER, text)), 1)
     for ref, texts in file.checked.items():
-        title, opening = (texts, "") if isinstance(texts, str) else texts
-        mark = Mark("checked", ref, by=by, date=date, line=checked_line)
-        document.marks.append(mark._replace(title=title, opening=opening))
+        stated = [texts] if isinstance(texts, str) else texts
+        title, opening, digest, *_ = [*stated, "", ""]
+        mark = Mark("checked", ref, by=by, date=date, line=checked_line, follows=file.follows)
+        document.marks.append(mark._replace(title=title, opening=opening, digest=digest))
     return document
 
 
