@@ -59,7 +59,7 @@ def test_a_severity_is_set_by_its_code(project, level, plain, strict):
 
 
 def test_age_excuses_a_raised_note_but_no_error(project):
-    project.log("a", phase("Plan", "2026-01-05", BAD, "**C** — it is architectural: caching"))
+    project.log("a", phase("Plan", "2026-01-05", BAD, "**C** — it is architectural: caching."))
     settings = '[severity]\nunknown-capability = "error"\nmisplaced-tag = "warning"\n'
     project.write("whydocs.toml", f"strict-since = 2026-02-01\n{settings}")
     assert severities(project) == [("unknown-capability", "error"), ("misplaced-tag", "note")]

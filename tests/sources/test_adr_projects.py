@@ -142,8 +142,9 @@ def test_a_record_supersedes_a_logs_decision(project, words):
     assert "### On disk" in project.read("docs/decisions/caching.md")
 
 
-def test_no_fault_in_a_record_fails_strict_mode(project):
+def test_a_fault_in_a_record_counts_as_in_any_file(project):
     project.write("docs/adr/0001-latin.md", record("Café").encode("latin-1"))
     project.write("docs/adr/0002-odd.md", "---\ntitle: a: b\n---\n" + record("Odd", "Simmering\n\nSupersedes ADR-9"))
-    project.run("lint", "--strict")
-    assert set(project.codes()) == {"unreadable-file", "broken-front-matter", "unknown-status", "unknown-record-link"}
+    said = project.run("lint", code=1).stdout
+    for finding in ("error unreadable-file", "warning broken-front-matter", "note unknown-record-link"):
+        assert finding in said

@@ -92,12 +92,12 @@ def test_saying_that_there_is_no_decision_is_none(project, text):
 @pytest.mark.parametrize(
     ("text", "codes"),
     [
-        (f"1. **A {TAG}** — why", ["misplaced-tag"]),
+        (f"1. **A {TAG}** — why", ["unread-tag"]),
         (f"1. **A** — why {TAG} and more", ["misplaced-tag"]),
         (f"1. **A** — why\n\n```\n{TAG}\n```", ["misplaced-tag"]),
         (f"1. **A** — why\n\n<!-- {TAG} -->", ["misplaced-tag"]),
-        ("1. **A** architectural: `caching` — why", ["misplaced-tag"]),
-        ("1. **A** `architectural`: caching — why", ["misplaced-tag"]),
+        ("1. **A** architectural: `caching` — why", ["unread-tag"]),
+        ("1. **A** `architectural`: caching — why", ["unread-tag"]),
         ("1. **A** — write `architectural: <capability>`", []),
         *((f"1. **A** `{kind} caching` — why", ["misspelt-tag"]) for kind in ("achitectural:", "arch:", "capability:")),
         *(

@@ -111,10 +111,10 @@ def test_fields_join_the_rationale_and_may_state_a_status():
 
 
 @pytest.mark.parametrize("reference", ["c#plan/D2", "c#D2"])
-def test_a_tag_on_an_unused_number_is_a_note(project, reference):
+def test_a_tag_on_an_unused_number_is_a_warning(project, reference):
     project.log("c", f"{HEAD}{MYPY}Rejected:\n- pyright\n")
     project.log("d", phase("Plan", "2026-02-01", f"**B** {TAG} `supersedes: {reference}` — b"))
-    project.run("lint", "--strict")
+    project.run("lint", "--strict", code=1)
     assert project.codes() == ["not-a-decision"]
 
 

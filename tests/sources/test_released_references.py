@@ -105,11 +105,11 @@ def test_a_late_find_makes_no_bare_reference_ambiguous(project):
     assert project.decisions()["d#plan/D1"]["supersedes"] == ["c#plan/D1"]
 
 
-def test_what_is_wrong_in_a_late_find_is_only_a_note(project):
+def test_a_bad_tag_under_another_heading_is_a_warning(project):
     items = f"- **A** `architectural: nope` — a\n- **B** `architecture: caching` — b\n- **C** {TAG} — c\n"
     project.write(f"{FOLDER}/design.md", f"## Resolved Decisions\n{items}")
-    project.run("lint", "--strict")
-    assert project.codes() == ["misplaced-tag", "misplaced-tag"]
+    project.run("lint", "--strict", code=1)
+    assert project.codes() == ["unknown-capability", "misspelt-tag"]
     assert [found["capabilities"] for found in project.decisions().values()] == [[], [], ["caching"]]
 
 

@@ -64,11 +64,38 @@ def test_an_unknown_span_between_tags_voids_none():
     ]
 
 
-@pytest.mark.parametrize("tag", ["`architectural: nope`", "`architecture: caching`", "`supercedes: c#plan/D1`"])
-def test_a_bad_tag_at_the_end_is_a_note(project, tag):
-    project.log("c", phase("Plan", "2026-01-05", f"**A** — why. {tag}"))
-    assert project.codes() == ["misplaced-tag"]
-    project.run("lint", "--strict")
+@pytest.mark.parametrize(
+    ("tag", "code"),
+    [
+        ("`architectural: nope`", "unknown-capability"),
+        ("`architecture: caching`", "unread-tag"),
+        ("`supercedes: c#plan/D1`", "unread-tag"),
+    ],
+)
+def test_a_bad_tag_at_the_end_fails_strict_mode(project, tag, code):
+    project.log("c", phase("Plan", "2026-01-05", f"**A** — why. {tag}", "**B** — built for `arch: arm64`"))
+    assert project.codes() == [code]
+    project.run("decisions", "--strict", code=1)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("openspec/changes/c/design.md", "## Context\n\n- Slow {}\n\n## Decisions\n\n### A\n"),
+        ("openspec/changes/c/design.md", "## Decisions\n\n- **A {}** — why\n"),
+        ("openspec/changes/c/session-log.md", "## Phase: Plan (2026-01-05)\n\n### Next Steps\n- Ship — soon {}\n"),
+        ("docs/adr/0001-a.md", "# 1. A\n\n## Decision\n\nIn memory. {}\n"),
+    ],
+)
+def test_a_tag_without_effect_fails_strict_mode(project, path, text):
+    project.write(path, text.format("`architectural: cachign`"))
+    assert "unread-tag" in project.run("decisions", "--strict", code=1).stderr
+
+
+@pytest.mark.parametrize("path", ["openspec/changes/c/tasks.md", "docs/adr/0001-a.md"])
+def test_a_secret_fails_strict_mode_in_any_file(project, path):
+    project.write(path, "# 1. A\n\n- [ ] Use " + "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6" + "\n")
+    assert "warning secret" in project.run("decisions", "--strict", code=1).stderr
 
 
 @pytest.mark.parametrize(("span", "codes"), [("`ammends: c#D1`", ["misspelt-tag"]), ("`amend: true`", [])])
@@ -88,12 +115,11 @@ def test_a_slip_in_amends(project, span, codes):
         ("`replaces: caching`", None),
     ],
 )
-def test_another_verb_in_a_tags_place_is_a_note(project, span, advice):
+def test_another_verb_in_a_tags_place_is_a_warning(project, span, advice):
     text = phase("Plan", "2026-01-05", "**A** — why", f"**B** {span} — why")
     project.log("c", text)
-    assert project.codes() == (["misplaced-tag"] if advice else [])
+    assert project.codes() == (["unread-tag"] if advice else [])
     assert not advice or advice in read_session_log(text, "c").diagnostics[0].message
-    project.run("lint", "--strict")
 
 
 @pytest.mark.parametrize(

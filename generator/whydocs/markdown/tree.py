@@ -100,10 +100,18 @@ class Tree:
     def quoted_lines(self) -> set[int]:
         """The indexes of the lines in code fences and comments."""
         quoted: set[int] = set()
-        for block in self.blocks:
+        for block in walk(self.blocks):
             if block.kind in ("fence", "html_block"):
                 quoted.update(range(block.start, block.end))
         return quoted
+
+
+def walk(blocks: list[Block]) -> Iterator[Block]:
+    """The blocks and all that is nested in them, in the order written."""
+    for block in blocks:
+        yield block
+        if block.children:
+            yield from walk(block.children)
 
 
 def items_and_blocks(blocks: list[Block]) -> Iterator[Block]:

@@ -10,6 +10,8 @@ class Rule(NamedTuple):
     fix: str  # in Markdown
 
 
+# An error: a file is not read. A warning: what an author wrote is wrong, unsafe or has no effect.
+# A note: nothing is lost, or whydocs cannot be sure that anything is wrong.
 RULES = {
     "unreadable-file": Rule("error", "Save it as UTF-8, rename it, or allow reading."),
     "limit-exceeded": Rule("error", "Stay within the limits that the manual lists."),
@@ -22,6 +24,8 @@ RULES = {
     "invalid-reference": Rule("warning", "Write `<change>#<phase>/D<n>`, one to a tag."),
     "supersession-cycle": Rule("warning", "Remove the tag from the older decision, or delete the mark."),
     "misspelt-tag": Rule("warning", "Write `architectural:`, `supersedes:` or `amends:`."),
+    "unread-tag": Rule("warning", "Put it in backticks, after a decision's title."),
+    "not-a-decision": Rule("warning", "Write a tag for each decision that is meant."),
     "unlisted-decision": Rule("warning", "Start it at the margin, after a blank line."),
     "misnamed-log": Rule("warning", "Rename it to `session-log.md`, or merge it into that file."),
     "merge-conflict": Rule("warning", "Resolve the conflict."),
@@ -36,7 +40,6 @@ RULES = {
     "broken-mark": Rule("warning", "Correct what the message names, or delete the mark."),
     "stale-mark": Rule("warning", "Put today's reference and title in the mark, or delete it."),
     "moved-mark": Rule("note", "Put the new reference in the mark."),
-    "not-a-decision": Rule("note", "Write a tag for each decision that is meant."),
     "possible-secret": Rule("note", "If it is none, add its fingerprint to `accepted-secrets`."),
     "unread-design": Rule("note", "Write each as `### D1: Title`, or add your heading to `decision-headings`."),
     "unread-log": Rule("note", "Start each entry with a dated heading."),

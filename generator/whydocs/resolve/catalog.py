@@ -108,7 +108,9 @@ def _findings_in_files(projects: Iterable[ProjectFiles], tags: TagResolver) -> I
             yield found._replace(path=project.full_path(found.path))
         for path, document in project.documents.items():
             for found in document.diagnostics:
-                if found.code != "misplaced-tag" or tags.would_have_worked(found.subject, project.name):
+                # What only resembles a tag has a subject, and matters if that names something real.
+                may_be_no_tag = found.code in ("misplaced-tag", "unread-tag") and found.subject
+                if not may_be_no_tag or tags.would_have_worked(found.subject, project.name):
                     yield found._replace(path=project.full_path(path))
 
 

@@ -44,8 +44,7 @@ def without_cycles(links: Sequence[Link]) -> tuple[list[Link], list[Diagnostic]]
     for link in on_cycles:
         cause = "itself" if link.old == link.new else f"{link.old}, which leads back to it"
         message = f"{link.new} {link.kind} {cause}"
-        found = diagnose("supersession-cycle", link.line, message, path=link.path, subject=link.old)
-        diagnostics.append(found._replace(severity="note") if link.origin == "adr" else found)
+        diagnostics.append(diagnose("supersession-cycle", link.line, message, path=link.path, subject=link.old))
     return [link for link in links if link not in on_cycles], diagnostics
 
 

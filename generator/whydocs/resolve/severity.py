@@ -45,6 +45,9 @@ def _owners(projects: Sequence[ProjectFiles]) -> dict[str, ProjectFiles]:
 def _phase_dates(changes: Iterable[Change]) -> dict[str, _PhaseDates]:
     dates = defaultdict(list)
     for change in changes:
+        # A file without phases, such as a proposal, is as old as its change.
+        for path in change.documents.keys() - {phase.path for phase in change.phases}:
+            dates[path].append((1, change.archived_on or change.date))
         for phase in change.phases:
             # An undated phase was written by the day its change was archived.
             dates[phase.path].append((phase.record.line, phase.date or change.archived_on))

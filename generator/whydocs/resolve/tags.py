@@ -44,12 +44,10 @@ class TagResolver:
         """Records the decision's links and faults, and returns its capabilities."""
         placed = list(zip(written.tags, written.tag_lines, strict=True))
         capabilities = []
-        for position, (tag, line) in enumerate([*placed, *written.closing_tags]):
+        for tag, line in (*placed, *written.closing_tags):
             found = self._find(tag, change, ref)
             if isinstance(found, Problem):
-                is_closing = position >= len(placed)
-                problem = _as_prose(tag, found) if is_closing else found
-                self.diagnostics.append(problem.at(phase.path, line, tag.value))
+                self.diagnostics.append(found.at(phase.path, line, tag.value))
             elif tag.kind != "architectural":
                 self.links.append(Link(tag.kind, ref, found, "tag", phase.path, line))
             elif found not in capabilities:
@@ -60,11 +58,6 @@ class TagResolver:
         if tag.kind == "architectural":
             return self._capabilities[change.project].find(tag.value)
         return self._references.find_for(tag.value, change, ref, tag.kind)
-
-
-def _as_prose(tag: Tag, problem: Problem) -> Problem:
-    """A sentence may well end in an example of a tag, so one there that names nothing is no fault."""
-    return Problem("misplaced-tag", f"`{tag.kind}: {tag.value}` is read as prose, since {problem.message}")
 
 
 def _phases_newest_first(changes: Iterable[Change]) -> Iterator[tuple[Change, Phase]]:

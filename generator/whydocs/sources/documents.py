@@ -27,12 +27,12 @@ def read_document(request: Request, content: bytes) -> Document:
     document.diagnostics += findings
     if source.keeps_text and request.depth == "full":
         document.text = text
-    return _graded(request, document)
+    return document
 
 
-def unreadable(request: Request, error: FileError) -> Document:
+def unreadable(_request: Request, error: FileError) -> Document:
     code = "limit-exceeded" if isinstance(error, TooLargeError) else "unreadable-file"
-    return _graded(request, Document(diagnostics=[diagnose(code, error.line or 1, error.cause)]))
+    return Document(diagnostics=[diagnose(code, error.line or 1, error.cause)])
 
 
 def _text_of(content: bytes, path: str) -> str:
@@ -40,9 +40,3 @@ def _text_of(content: bytes, path: str) -> str:
     if text.count("\n") > MAX_LINES:
         raise TooLargeError(path, f"the file has more lines than the limit of {MAX_LINES:,}", MAX_LINES + 1)
     return text
-
-
-def _graded(request: Request, document: Document) -> Document:
-    if not SOURCES[request.file.kind].fails_strict:
-        document.diagnostics = [found._replace(severity="note") for found in document.diagnostics]
-    return document

@@ -97,7 +97,7 @@ def _read_merge_log(text: str, request: Request) -> Document:
 
 PROPOSAL = Source(_find_proposals, _read_proposal, keeps_text=True)
 SPEC = Source(_find_specs, _read_spec)
-LAST_DELTA = Source(_find_last_deltas, _read_delta, fails_strict=False, redacts_itself=True)
+LAST_DELTA = Source(_find_last_deltas, _read_delta, redacts_itself=True)
 DELTA_SPEC = LAST_DELTA._replace(find=_find_delta_specs, on_decision_pages=False)
 METADATA = Source(_find_metadata, _read_metadata)
 MERGE_LOG = Source(_find_merge_logs, _read_merge_log)

@@ -26,5 +26,4 @@ class Source(NamedTuple):
     read: Callable[[str, Request], Document]
     keeps_text: bool = False  # whether the site or a search needs the whole text
     on_decision_pages: bool = True  # otherwise it is not read at the depth "tags"
-    fails_strict: bool = True  # otherwise what is wrong with a file is only a note
     redacts_itself: bool = False  # otherwise `read` gets the text with its secrets taken out

@@ -25,14 +25,8 @@ def _find(_project: Project, layout: Layout) -> list[SourceFile]:
     return [SourceFile("tasks", path, change.id) for change in layout.changes for path in change.task_files]
 
 
-def _read(text: str, request: Request) -> Document:
-    """A task list is not published, so its secrets are not reported."""
-    document = Document(tasks=count_tasks(text))
-    if request.depth == "full":
-        from whydocs.sources.redaction import without_secrets
-
-        document.text, _ = without_secrets(text, frozenset(request.accepted_secrets))
-    return document
+def _read(text: str, _request: Request) -> Document:
+    return Document(tasks=count_tasks(text))
 
 
-TASKS = Source(_find, _read, fails_strict=False, redacts_itself=True)
+TASKS = Source(_find, _read, keeps_text=True)

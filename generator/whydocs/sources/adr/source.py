@@ -22,7 +22,7 @@ def _find(project: Project, layout: Layout) -> list[SourceFile]:
     paths = []
     for folder in adr_folders(project.root, project.config):
         paths += _files_below(lister, folder, _MOST_SUBFOLDERS)
-    layout.diagnostics += [found._replace(severity="note") for found in seen.diagnostics]
+    layout.diagnostics += seen.diagnostics
     files = [_source_file(path) for path in _own_records(project.root, paths)]
     if project.config.adr_folders != ():
         for change in layout.changes:
@@ -83,4 +83,4 @@ def _read(text: str, request: Request) -> Document:
     return read_record(text, request.file.page)
 
 
-ADR = Source(_find, _read, keeps_text=True, fails_strict=False)
+ADR = Source(_find, _read, keeps_text=True)

@@ -48,7 +48,7 @@ def read_design(text: str, change_id: str, headings: Sequence[str] = (), *, with
         document.facts["unused-numbers"] = [str(number) for number in sorted(unused)]
     if with_questions:
         document.questions = find_questions(tree)
-    document.diagnostics = _worth_reporting(tree.diagnostics, text, decisions) + misplaced_tags(text, decisions)
+    document.diagnostics = _worth_reporting(tree.diagnostics, text, decisions) + misplaced_tags(tree, decisions)
     if decisions:
         document.phases = [_as_phase(change_id, decisions)]
     elif any(block.kind not in ("heading", "html_block", "hr") for block in tree.blocks):

@@ -38,7 +38,7 @@ def read_episode(text: str, _change_id: str = "") -> Document:
     document.diagnostics = [found for found in document.diagnostics if found.code != "misnumbered-decision"]
     if all(block.kind in ("heading", "hr", "html_block") for block in tree.blocks):
         document.diagnostics.append(diagnose("empty-episode", 1, "the record has an empty body"))
-    document.diagnostics += misplaced_tags("\n".join(tree.lines), record.decisions)
+    document.diagnostics += misplaced_tags(tree, record.decisions)
     return document
 
 

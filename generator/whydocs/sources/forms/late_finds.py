@@ -1,24 +1,18 @@
-"""Decisions that the first release did not find. They take no number from another, and cause no warning."""
+"""Decisions that the first release did not find. They take no number from another."""
 
 from collections.abc import Collection
 
-from whydocs.model.diagnostics import Diagnostic, diagnose
+from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.records import Decision
 
 
 def as_late_find(decision: Decision, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """Marks the decision, and returns what was found in reading it as notes."""
+    """Marks the decision, and returns what was found in reading it."""
     decision.is_late_find = True
     decision.closing_tags = (*zip(decision.tags, decision.tag_lines, strict=True), *decision.closing_tags)
     decision.capability = decision.supersedes = None
     decision.further_tags = decision.tag_lines = ()
-    return [as_note(found) for found in diagnostics]
-
-
-def as_note(found: Diagnostic) -> Diagnostic:
-    if found.code != "misspelt-tag":
-        return found._replace(severity="note")
-    return diagnose("misplaced-tag", found.line, found.message, subject=found.subject)
+    return diagnostics
 
 
 def number_late_finds(decisions: list[Decision], taken: Collection[int]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
 from whydocs.markdown.inline import unwrap
+from whydocs.markdown.tree import Tree
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.escapes import unescape
 from whydocs.model.records import Decision, Tag, TagKind
@@ -40,8 +41,9 @@ _OTHER_WORD = re.compile(
 BETWEEN_TAGS = re.compile(r"[\s,;()\[\]]*(?:and\s+)?")
 
 # A tag's words, wherever the backticks are: "architectural: `caching`".
-_MENTION = re.compile(r"(architectural|supersedes|amends)`?[ \t]*:\s*`?([\w/#-]+)", re.I)
+_MENTION = re.compile(r"(`?)(architectural|supersedes|amends)(`?)[ \t]*:\s*`?([\w/#-]+)", re.I)
 _MENTION_OPENINGS = [kind + end for kind in get_args(TagKind) for end in (":", "`:")]
+_SENTENCE_GOES_ON = re.compile(r"`?\)?(?:[.,;]|\s?[^\W\d]|\s\()")
 
 
 class TagSpan(NamedTuple):
@@ -112,13 +114,13 @@ def attach_tags(decision: Decision, text: str, spans: list[TagSpan], line: int, 
 def attach_closing_tags(
     decision: Decision, text: str, spans: list[TagSpan], line: int, diagnostics: list[Diagnostic]
 ) -> None:
-    """Like `attach_tags`, for a place where the same words may be prose. Nothing here is a warning."""
+    """Like `attach_tags`, for a place where a span such as `arch: arm64` may be no tag at all."""
     placed = []
     for span, tag_line in _with_lines(text, spans, line):
         if span.tag:
             placed.append((span.tag, tag_line))
         else:
-            diagnostics.append(_misspelt("misplaced-tag", text, span, tag_line))
+            diagnostics.append(_misspelt("unread-tag", text, span, tag_line))
     decision.closing_tags += tuple(placed)
 
 
@@ -166,39 +168,43 @@ def _advice(kind: str, *, says_by: bool) -> str:
     return f"put {article} `{kind}:` tag on the newer decision instead"
 
 
-def misplaced_tags(text: str, decisions: Iterable[Decision]) -> list[Diagnostic]:
-    """All that looks like a tag and was not read as one. Resolving keeps those that name something real."""
-    return _unread_mentions(text, decisions) + _tags_in_other_words(text)
-
-
-def _tags_in_other_words(text: str) -> list[Diagnostic]:
-    found = []
+def misplaced_tags(tree: Tree, decisions: Iterable[Decision], *, has_link_fields: bool = False) -> list[Diagnostic]:
+    """All that looks like a tag and was not read as one. With `has_link_fields`, "Supersedes: ADR-3" is none."""
+    text = "\n".join(tree.lines)
+    found = _unread_mentions(tree, text, decisions, only_spans=has_link_fields)
     for span in _OTHER_WORD.finditer(text):
         kind = "supersedes" if span["whole"] else "amends"
         line = text.count("\n", 0, span.start()) + 1
         message = f"{span[0]} is not a tag; {_advice(kind, says_by=bool(span['by']))}"
-        found.append(diagnose("misplaced-tag", line, message, subject=span["value"]))
+        code = "misplaced-tag" if line - 1 in tree.quoted_lines() else "unread-tag"
+        found.append(diagnose(code, line, message, subject=span["value"]))
     return found
 
 
-def _unread_mentions(text: str, decisions: Iterable[Decision]) -> list[Diagnostic]:
+def _unread_mentions(tree: Tree, text: str, decisions: Iterable[Decision], *, only_spans: bool) -> list[Diagnostic]:
     read: Counter[tuple[str, int]] = Counter()
     for decision in decisions:
         for tag, line in (*zip(decision.tags, decision.tag_lines, strict=True), *decision.closing_tags):
             read[tag.kind, line] += 1
     if sum(map(text.lower().count, _MENTION_OPENINGS)) <= read.total():
         return []
+    quoted = tree.quoted_lines()
     found = []
     line, position = 1, 0
     for mention in _MENTION.finditer(text):
         line += text.count("\n", position, mention.start())
         position = mention.start()
-        kind, value = mention[1].lower(), mention[2]
+        kind, value = mention[2].lower(), mention[4]
+        is_span = bool(mention[1]) and not mention[3]
         read[kind, line] -= 1
-        if read[kind, line] < 0:
-            message = (
-                f"'{kind}: {value}' is prose here; "
-                "a tag is a code span after a decision's title, or at the end of its item"
-            )
-            found.append(diagnose("misplaced-tag", line, message, subject=value))
+        if read[kind, line] >= 0 or (only_spans and not is_span):
+            continue
+        end = text.find("`", mention.end()) if is_span else mention.end()
+        is_example = line - 1 in quoted or "<" in text[position:end] or _SENTENCE_GOES_ON.match(text, end)
+        place = "a tag is a code span after a decision's title, or at the end of its item"
+        if is_example:
+            found.append(diagnose("misplaced-tag", line, f"'{kind}: {value}' is prose here; {place}", subject=value))
+        else:
+            message = f"'{kind}: {value}' has no effect here; {place}"
+            found.append(diagnose("unread-tag", line, message, subject="" if is_span else value))
     return found

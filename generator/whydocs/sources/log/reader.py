@@ -10,7 +10,6 @@ from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.records import Entry, PhaseRecord
 from whydocs.sources.forms.headings import own_headings
-from whydocs.sources.forms.late_finds import as_note
 from whydocs.sources.forms.questions import find_questions
 from whydocs.sources.forms.tags import misplaced_tags
 from whydocs.sources.forms.typing_slips import with_slips_mended
@@ -35,8 +34,8 @@ def read_session_log(
     document = _LogReader(tree, change_id, Reading(own_headings(headings), decisions_only)).read()
     if not decisions_only:
         document.questions = find_questions(tree)
-        decisions = [decision for record in document.phases for decision in record.decisions]
-        document.diagnostics += misplaced_tags(text, decisions)
+    decisions = [decision for record in document.phases for decision in record.decisions]
+    document.diagnostics += misplaced_tags(tree, decisions)
     return document
 
 
@@ -142,11 +141,8 @@ class _LogReader:
         return replace(self._tree, diagnostics=[])
 
     def _read_late_phase(self, heading: PhaseHeading, line: int, blocks: list[Block]) -> PhaseRecord:
-        diagnostics = self._tree.diagnostics
-        known = len(diagnostics)
         record = self._read_phase(heading, line, blocks)
         record.is_late_find = True
-        diagnostics[known:] = map(as_note, diagnostics[known:])
         return record
 
     def _read_phase(self, heading: PhaseHeading, line: int, blocks: list[Block]) -> PhaseRecord:
