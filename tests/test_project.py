@@ -17,8 +17,8 @@ ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "generator"
 LAYERS = [
     "languages",
-    "model", "system", "secrets", "markdown", "project", "sources", "resolve", "load", "memory", "query", "publish",
-    "write", "review", "continuity", "setup", "api", "mcp", "cli",
+    "model", "system", "store", "secrets", "markdown", "project", "sources", "resolve", "load", "memory", "query",
+    "publish", "write", "review", "continuity", "setup", "api", "mcp", "cli",
 ]  # fmt: skip
 
 

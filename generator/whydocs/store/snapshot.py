@@ -1,0 +1,55 @@
+"""Tells whether files have changed, without reading them."""
+
+import os
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+MISSING = 0
+UNSETTLED = 1
+
+_SECOND = 1_000_000_000  # in nanoseconds
+# A disk's clock moves in steps. Two edits within one step leave a file with the same times.
+_FINE_STEP = _SECOND // 20
+_COARSE_STEP = 2 * _SECOND  # where it keeps whole seconds only
+
+
+def stamp(path: str, reading_began: int | None = None) -> int:
+    """A number that changes when the file is edited or replaced, or when the folder's names change.
+
+    `reading_began` is a `time.time_ns()`. What was edited since then, or only just before, is `UNSETTLED`:
+    its stamp would not stand for what was read.
+    """
+    try:
+        status = os.stat(path)
+    except OSError:
+        return MISSING
+    # Tools can set the first time back, but not the second.
+    modified, changed = status.st_mtime_ns, status.st_ctime_ns
+    if reading_began is not None and (_is_recent(modified, reading_began) or _is_recent(changed, reading_began)):
+        return UNSETTLED
+    return hash((modified, changed, status.st_size, status.st_ino))
+
+
+def _is_recent(moment: int, reading_began: int) -> bool:
+    step = _FINE_STEP if moment % _SECOND else _COARSE_STEP
+    # An archive can give a file a time in the future, which says nothing of edits.
+    return reading_began - step <= moment <= time.time_ns() + step
+
+
+class Snapshot(NamedTuple):
+    """Files and folders as they were when something was made from them. Missing ones count too."""
+
+    paths: bytes  # absolute, with NUL between them
+    stamps: list[int]
+
+    @classmethod
+    def take(cls, paths: Iterable[str | os.PathLike[str]], reading_began: int | None) -> "Snapshot":
+        names = list(dict.fromkeys(map(os.fspath, paths)))
+        return cls(os.fsencode("\0".join(names)), [stamp(name, reading_began) for name in names])
+
+    def is_current(self) -> bool:
+        if UNSETTLED in self.stamps:
+            return False
+        names = os.fsdecode(self.paths).split("\0")
+        return all(stamp(name) == known for name, known in zip(names, self.stamps, strict=False))
