@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 MISSING = 0
@@ -44,8 +45,8 @@ class Snapshot(NamedTuple):
     stamps: list[int]
 
     @classmethod
-    def take(cls, paths: Iterable[str | os.PathLike[str]], reading_began: int | None) -> "Snapshot":
-        names = list(dict.fromkeys(map(os.fspath, paths)))
+    def take(cls, paths: Iterable[str | Path], reading_began: int | None) -> "Snapshot":
+        names = list(dict.fromkeys(map(str, paths)))
         return cls(os.fsencode("\0".join(names)), [stamp(name, reading_began) for name in names])
 
     def is_current(self) -> bool:
