@@ -16,7 +16,7 @@ from whydocs.model.config import Config
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "generator"
 LAYERS = [
-    "languages",
+    "languages", "text",
     "model", "system", "store", "secrets", "markdown", "project", "sources", "resolve", "load", "memory", "query",
     "publish", "write", "review", "continuity", "setup", "api", "mcp", "cli",
 ]  # fmt: skip

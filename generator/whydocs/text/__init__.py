@@ -1,0 +1,1 @@
+"""Words, stems, sentences, rarity and dates: one of each, for every caller."""
