@@ -149,10 +149,10 @@ def test_an_emoji_leaves_no_trace_in_a_slug(project):
 
 
 @pytest.mark.parametrize("written", ["a#design/D1", "a#D1"])
-def test_a_tag_on_a_heading_that_only_groups_decisions_still_passes_strict_mode(project, written):
+def test_a_tag_on_a_heading_that_only_groups_decisions_fails_strict_mode(project, written):
     group = "### Backend\n#### Use Redis\nFast.\n#### Use a queue\nSafe.\n"
     project.write("openspec/changes/a/design.md", f"## Decisions\n{group}### Frontend\n#### Use React\nKnown.\n")
     project.log("b", phase("Plan", "2026-02-01", f"**Use SQLite** `supersedes: {written}` — simple"))
-    project.run("decisions", "--strict")
+    project.run("decisions", "--strict", code=1)
     assert project.codes() == ["not-a-decision"]
     assert "not-a-decision" in project.run("search", "redis").stderr
