@@ -9,8 +9,6 @@ from whydocs.system.git import git_bytes, try_git
 
 NO_BRANCH = "no-branch"
 
-# These undo the user's own settings for `git log`.
-_PLAIN_LOG = ("--no-show-signature", "--no-renames", "--no-relative", "--root", "--encoding=UTF-8")
 # A commit's field starts with a slash, which no file's name does.
 _COMMITS_WITH_FILES = ("--name-only", "-z", "--format=/%H %s")
 
@@ -56,6 +54,16 @@ def main_checkout(top: Path) -> Path:
     return common.with_name(common.name.removesuffix(".git"))  # a bare shop.git stands for shop
 
 
+def superproject(top: Path) -> Path | None:
+    """The work tree that has this one as a submodule."""
+    around = work_tree(top.parent)
+    if around is None or around == top or not (around / ".gitmodules").is_file():
+        return None
+    lines = os.fsdecode(read_bytes(around / ".gitmodules")).splitlines()
+    values = (line.partition("=")[2].strip(' \t"') for line in lines)
+    return around if top.relative_to(around).as_posix() in values else None
+
+
 def linked_worktrees(top: Path) -> list[Path]:
     """Those of the same repository that are still on disk."""
     found = []
@@ -80,7 +88,7 @@ def is_ancestor(top: Path, older: str, newer: str) -> bool:
 
 def commits(top: Path, revisions: list[str], *options: str) -> list[Commit]:
     """Oldest first."""
-    arguments = (*_PLAIN_LOG, *_COMMITS_WITH_FILES, "--reverse", "--ignore-missing", *options)
+    arguments = (*_COMMITS_WITH_FILES, "--no-renames", "--reverse", "--ignore-missing", *options)
     output = git_bytes(top, "log", *arguments, "--stdin", stdin="\n".join(revisions).encode() + b"\n")
     found: list[tuple[str, str, list[str]]] = []
     files: list[str] = []
