@@ -9,7 +9,6 @@ from whydocs.model.errors import WhydocsError
 from whydocs.system.notices import warn_once
 from whydocs.system.process import NO_WINDOW
 
-
 # Git's defaults, for each setting that changes the text which we send or parse.
 _DEFAULTS = {
     "color.branch": "never",
