@@ -37,7 +37,7 @@ def test_a_mark_says_who_when_and_why(two):
     assert "Superseded" in two.run("mark", "add-cache#D1", "--superseded-by", "use-disk#D1", "--why", why).stdout
     (file,) = files(two)
     stored = tomllib.loads(file.read_text(encoding="utf-8"))
-    assert (stored["version"], stored["by"]) == (1, "Test")
+    assert (stored["version"], stored["by"]) == (2, "Test")
     (mark,) = two.decisions()[OLD]["marks"]
     assert (mark["other"], mark["why"], mark["line"]) == (NEW, why.replace("\n", " "), 5)
     assert mark["date"] == stored["date"].isoformat()
