@@ -9,7 +9,6 @@ decisions: .venv/ready
 # The manual and the project's own decisions, through the plugin, into _site/.
 site: .venv/ready
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
-	@touch _site/.whydocs-site # lets `whydocs site` replace it
 
 serve: .venv/ready
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs serve

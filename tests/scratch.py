@@ -70,7 +70,12 @@ class Scratch:
         self.git("commit", "-q", "--allow-empty", "-m", subject)
 
     def export(self):
-        return json.loads(self.run("export").stdout)
+        result = self.run("export", code=None)
+        assert result.stdout, result.stderr
+        data = json.loads(result.stdout)
+        has_error = any(found["severity"] == "error" for found in data["diagnostics"])
+        assert result.code == 0 or has_error, result.stderr
+        return data
 
     def decisions(self):
         return {decision["ref"]: decision for decision in self.export()["decisions"]}

@@ -85,3 +85,10 @@ def test_the_schema_and_the_manual_name_every_key(tmp_path):
         definition = schema["properties"][key]["items"]["$ref"].rpartition("/")[2]
         assert set(data[key][0]) == set(schema["$defs"][definition]["properties"])
         assert [name for name in data[key][0] if f"`{name}`" not in manual] == []
+
+
+@pytest.mark.parametrize("settings", ["", 'exclude = ["b"]\n'])
+def test_export_fails_on_a_file_that_may_hold_a_successor(project, settings):
+    project.write("whydocs.toml", settings)
+    project.write("openspec/changes/b/session-log.md", b"caf\xe9\n")
+    assert "b/session-log.md:1: error unreadable-file" in project.run("export", code=1).stderr

@@ -45,6 +45,34 @@ def test_a_folder_that_whydocs_did_not_make_is_refused(built):
     assert built.read("notes/keep.txt") == "mine"
 
 
+def test_a_build_deletes_only_what_the_last_one_wrote(built):
+    own_files = {"CNAME": "docs.example.com", "sessions/add-cache/notes.md": "mine"}
+    for path, text in own_files.items():
+        built.write(f"_site/{path}", text)
+    site = built.root / "_site"
+    (site / "empty").mkdir()
+    (site / "latest").symlink_to("sessions")
+    (built.root / "openspec/changes/add-cache").rename(built.root / "openspec/changes/renamed")
+    for _ in range(2):
+        built.run("site")
+    assert {path: built.read(f"_site/{path}") for path in own_files} == own_files
+    assert (site / "empty").is_dir() and os.readlink(site / "latest") == "sessions"
+    assert os.listdir(site / "sessions/add-cache") == ["notes.md"]
+
+
+@pytest.mark.parametrize("path", ["sessions/use-disk/index.html", "sessions/use-disk"])
+def test_a_file_of_the_user_s_is_not_overwritten(built, path):
+    built.write(f"_site/{path}", "mine")
+    built.log("use-disk", phase("Plan", "2026-02-01", NEW))
+    assert f"{path}: whydocs did not write this" in built.run("site", code=2).stderr
+    assert built.read(f"_site/{path}") == "mine"
+
+
+def test_a_marker_that_lists_nothing_allows_no_deletion(project):
+    project.write("_site/.whydocs-site", "whydocs made this folder\n")
+    assert "does not list the files" in project.run("site", code=2).stderr
+
+
 def test_a_link_does_not_lead_the_build_out_of_the_project(project, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     (project.root / "_site").symlink_to(tmp_path / "elsewhere")

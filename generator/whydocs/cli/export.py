@@ -4,12 +4,17 @@ from pathlib import Path
 
 import click
 
+from whydocs.cli._ask import warn_of_gaps
+
 
 @click.command()
 @click.option("--schema", is_flag=True, help="Print the JSON Schema of the export instead.")
 @click.pass_obj
-def command(start: Path, schema: bool) -> None:
-    """Print every change, decision and diagnostic as JSON."""
+def command(start: Path, schema: bool) -> int:
+    """Print every change, decision and diagnostic as JSON.
+
+    It exits 1 if a file cannot be read, since a standing may then be wrong.
+    """
     from whydocs.load import load_catalog
     from whydocs.project.settings import open_project
     from whydocs.publish.export import export_json
@@ -19,7 +24,10 @@ def command(start: Path, schema: bool) -> None:
 
     if schema:
         click.echo(read_text(shipped("site") / "export.schema.json"), nl=False)
-        return
+        return 0
     project = open_project(start)
-    catalog = published(load_catalog(project, "decisions"), project.config.exclude)
-    click.echo(export_json(catalog, indent=2), nl=False)
+    catalog = load_catalog(project, "decisions")
+    # An excluded file counts too, since it may supersede a published decision.
+    code = warn_of_gaps(catalog)
+    click.echo(export_json(published(catalog, project.config.exclude), indent=2), nl=False)
+    return code

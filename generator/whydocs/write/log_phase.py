@@ -10,6 +10,7 @@ from whydocs.model.config import Project
 from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.model.records import PhaseRecord, PhaseWriteResult
 from whydocs.project import paths
+from whydocs.query.inquiry import unread_files
 from whydocs.query.related.suspects import suspects_message
 from whydocs.write.append import UNWRITABLE, Appended, append_record, sanitize_record
 from whydocs.write.handoff import hand_off
@@ -71,6 +72,7 @@ def log_phase(project: Project, record: PhaseRecord, date: str | None, *, handof
     for decision in decisions:
         messages += date_cautions(catalog, decision)
     messages += suspects_message(catalog, references, project=project).splitlines()
+    messages += map(str, unread_files(catalog))
     return Logged(True, references, messages)
 
 

@@ -1,4 +1,4 @@
-"""Replaces a built site as a whole, and never a folder that holds someone's work."""
+"""Replaces a built site as a whole, and keeps the files that someone has added to it."""
 
 import ctypes
 import os
@@ -10,12 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from whydocs.model.errors import UsageError
+from whydocs.publish.site.manifest import carry_over, read_manifest, write_manifest
 from whydocs.system.files import replace_path
 from whydocs.system.locks import locked
-
-MARKER = ".whydocs-site"
-
-_MARKER_TEXT = b"whydocs made this folder, and replaces all of it on the next run.\n"
 
 # From the manual pages of renameat2 on Linux and renamex_np on macOS.
 _AT_FDCWD = -100
@@ -67,9 +64,8 @@ def check_replaceable(folder: Path) -> None:
     if not folder.is_dir():
         raise UsageError(f"{folder}: is not a folder")
     if (folder / ".git").exists():
-        raise UsageError(f"{folder}: holds a git repository, which a build would delete; choose another folder")
-    if not (folder / MARKER).is_file() and any(folder.iterdir()):
-        raise UsageError(f"{folder}: is not empty, and whydocs did not make it; choose another folder or empty it")
+        raise UsageError(f"{folder}: holds a git repository; choose another folder")
+    read_manifest(folder)
 
 
 @contextmanager
@@ -88,7 +84,8 @@ def replacing(folder: Path) -> Iterator[Draft]:
             new.mkdir()
             draft = Draft(new, folder)
             yield draft
-            draft.write(MARKER, _MARKER_TEXT)
+            write_manifest(new)
+            carry_over(folder, new)
             _put_in_place(new, folder, old)
         finally:
             shutil.rmtree(new, ignore_errors=True)
