@@ -50,7 +50,7 @@ def test_a_design_that_was_rewritten_is_no_twin_of_the_earlier_entry(project):
 
 def test_a_log_that_takes_another_option_is_no_twin(project):
     logged = phase("Plan", "2026-01-05", "**Worker image Option B** — the worker image holds a wheel")
-    designed = "How the worker image gets its code\nOption B: it holds a wheel.\n\n**Decision: Option {}.**"
+    designed = "Packaging the code of the worker image\nOption B: it holds a wheel.\n\n**Decision: Option {}.**"
     assert twin_of_design(project, designed.format("B"), logged) == "jobs#plan/D1"
     assert twin_of_design(project, designed.format("A"), logged) is None
 

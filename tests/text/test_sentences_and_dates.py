@@ -66,4 +66,4 @@ def test_a_month_is_named_in_english():
 
 
 def test_a_word_that_every_text_has_still_counts():
-    assert rarity(0, 3) > rarity(1, 3) > rarity(3, 3) > 0
+    assert rarity(0, 3) == rarity(1, 3) > rarity(3, 3) > 0

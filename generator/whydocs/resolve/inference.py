@@ -10,7 +10,8 @@ from collections.abc import Mapping
 
 from whydocs.model.document import Document
 from whydocs.model.records import Decision
-from whydocs.model.words import stems
+from whydocs.text.rarity import rarity
+from whydocs.text.words import subject_stems
 
 _RATIONALE_CHARACTERS = 1000
 _TITLE_WEIGHT = 2
@@ -30,8 +31,8 @@ class CapabilityGuesser:
         """At most two capabilities, the likelier first. None if no word points to any."""
         if len(self._names) <= 1:
             return self._names
-        emphasis = dict.fromkeys(stems(decision.rationale[:_RATIONALE_CHARACTERS]), 1)
-        emphasis |= dict.fromkeys(stems(decision.title), _TITLE_WEIGHT)
+        emphasis = dict.fromkeys(subject_stems(decision.rationale[:_RATIONALE_CHARACTERS]), 1)
+        emphasis |= dict.fromkeys(subject_stems(decision.title), _TITLE_WEIGHT)
         scores = {}
         for name, weights in self._weights.items():
             shared_words = emphasis.keys() & weights.keys()
@@ -50,15 +51,16 @@ def _word_weights(delta_specs: Mapping[str, Document | None]) -> dict[str, dict[
     spread: Counter[str] = Counter()
     for vocabulary in vocabularies.values():
         spread.update(vocabulary.keys())
-    rarity = {word: math.log((len(vocabularies) + 1) / users) for word, users in spread.items()}
     weights = {}
     for name, vocabulary in vocabularies.items():
-        weights[name] = {word: math.log(1 + uses) * rarity[word] for word, uses in vocabulary.items()}
+        weights[name] = {
+            word: math.log(1 + uses) * rarity(spread[word], len(vocabularies)) for word, uses in vocabulary.items()
+        }
     return weights
 
 
 def _vocabulary(name: str, spec: Document | None) -> Counter[str]:
     words = Counter(str(spec.facts.get("words", "")).split()) if spec else Counter[str]()
-    for word in stems(name.rpartition(":")[2]):
+    for word in subject_stems(name.rpartition(":")[2]):
         words[word] += _NAME_USES
     return words

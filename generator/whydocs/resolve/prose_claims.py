@@ -8,6 +8,7 @@ from whydocs.model.catalog import CatalogDecision, Change
 from whydocs.model.records import Decision
 from whydocs.model.references import format_reference
 from whydocs.resolve.change_names import CHANGE_NAME, RECORD_NUMBER, ChangeNames, past_backtick
+from whydocs.text.sentences import clauses
 
 ClaimKind = Literal["supersedes", "amends"]
 
@@ -31,7 +32,6 @@ _HEDGE = r"(?i)\b(?:not|never|nothing|neither|nor|no|without|would|could|might|m
 _NUMBER_IN_CHANGE = r"(?:#|(?:'s)?,? )(?:(?!decision)(?P<phase>[\w-]+)[/ ])?(?:decision )?D(?P<number>\d{1,6})\b"
 _BARE_NUMBER = r"D(?P<number>\d{1,6})\b(?P<of> (?:of|in|from) )?"  # "D2", or the start of "D2 of add-cache"
 _LIKE_A_TARGET = rf"`?(?:D\d|{RECORD_NUMBER}|{CHANGE_NAME})"
-_CLAUSE_END = r"(?<=[.!?;])\s+|\n\s*\n|\n(?=\s*[-*] )"
 _WORD = r"[^\s(]+"
 _EMPHASIS_AND_BRACKETS = str.maketrans("", "", "*[]")
 _LONGEST_SUBJECT = 4  # words, as in "add-cache's design decision D1"
@@ -100,7 +100,7 @@ def _statements(decision: Decision) -> Iterator[_Statement]:
 
 def _clauses_with_a_verb(text: str) -> Iterator[str]:
     if _has_verb(text):
-        for part in filter(_has_verb, re.split(_CLAUSE_END, text)):
+        for part in filter(_has_verb, clauses(text)):
             yield " ".join(part.translate(_EMPHASIS_AND_BRACKETS).split())
 
 

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from whydocs.model.catalog import Phase
 from whydocs.model.records import Decision
-from whydocs.model.words import stems
+from whydocs.text.sentences import clauses
+from whydocs.text.words import subject_stems
 
 _CITATION = re.compile(r"\bD-?(\d{1,6}[a-z]?)\b")  # "as D3 says"
 # "Keep it on disk, not in memory"
@@ -19,21 +20,17 @@ _DENIAL = re.compile(
 )
 # The 5 in "Retry 5 times", but not the numbers in "D5", "#5" or "Option 5".
 _QUANTITY = re.compile(r"(?i)(?<![\w#.-])(?<!option )(?<!approach )(?<!phase )v?(\d+(?:\.\d+)*)")
-# "S3", "Go", "C#": too short for a stem, and yet a whole choice. "D3" only cites.
-_SHORT_NAME = re.compile(r"(?!D\d)[A-Z](?:[A-Z\d#]|\+\+)|Go")
-_WORD = re.compile(r"[A-Z](?:#|\+\+)|[^\W_]+")
 # "Redis" or "gRPC", past a title's first word
 _NAME = re.compile(r"(?<=\s)[a-z]?[A-Z]\w+")
 _LOWER_CASE_WORD = re.compile(r"\s[a-z]{4}")
 _REMARK = re.compile(r"\([^()]*\)")
-_CLAUSE_END = re.compile(r"[.;!?]\s|\n\s*\n|\n(?=\s*[-*|])")
 # From here on, a design lists what it did not choose.
 _ALTERNATIVES = re.compile(r"(?im)(?:^|(?<=\. ))\W*(?:alternatives?|rejected|considered|why not)\b")
 # "Redis was ruled out", "Redis would need a server"
 _DISMISSAL = re.compile(r"(?i)\b(?:rejected|ruled out|considered|would|too|overkill)\b")
 # Words that both texts use, beyond those of the titles.
 _FEWEST_SHARED_REASONS = 3
-_MANY_SHARED_REASONS = 12
+_MANY_SHARED_REASONS = 10
 _FALLEN = ("rejected", "superseded", "retired")
 
 
@@ -44,7 +41,10 @@ class Statement:
     ref: str
     phase: Phase
     decision: Decision
-    title_words: set[str]
+
+    @cached_property
+    def title_words(self) -> set[str]:
+        return _longer_words(self.decision.title)
 
     @cached_property
     def text(self) -> str:
@@ -52,7 +52,7 @@ class Statement:
 
     @cached_property
     def words(self) -> set[str]:
-        return set(stems(self.text))
+        return _longer_words(self.text)
 
     @cached_property
     def cited_numbers(self) -> set[str]:
@@ -61,19 +61,19 @@ class Statement:
     @cached_property
     def chosen(self) -> list[str]:
         """The words of the title, less what it turns down."""
-        return stems(_CONTRAST.split(self.decision.title, maxsplit=1)[0])
+        return subject_stems(_CONTRAST.split(self.decision.title, maxsplit=1)[0])
 
     @cached_property
     def turned_down(self) -> set[str]:
         _, *rest = _CONTRAST.split(self.decision.title, maxsplit=1)
-        return set(stems("".join(rest))).difference(self.chosen)
+        return set(subject_stems("".join(rest))).difference(self.chosen)
 
     @cached_property
     def choice(self) -> list[str]:
-        """What the title chooses, without its author's status and with short names."""
+        """What the title chooses, without its author's status."""
         title = _CONTRAST.split(self.decision.title, maxsplit=1)[0]
-        status = _terms(self.decision.stated_status)
-        return [term for term in _terms(title) if term not in status]
+        status = subject_stems(self.decision.stated_status)
+        return [term for term in subject_stems(title) if term not in status]
 
     @cached_property
     def names(self) -> set[str]:
@@ -81,17 +81,17 @@ class Statement:
         title = _REMARK.sub("", self.decision.title)
         if not _LOWER_CASE_WORD.search(title):
             return set()
-        return set(self.choice).intersection(_terms(" ".join(_NAME.findall(title))))
+        return set(self.choice).intersection(subject_stems(" ".join(_NAME.findall(title))))
 
     @cached_property
     def upheld(self) -> set[str]:
         """The words of the title and of the rationale, less those of what it turns down."""
         words = set(self.choice)
         reasons = _ALTERNATIVES.split(self.decision.rationale, maxsplit=1)[0]
-        for clause in _CLAUSE_END.split(reasons):
+        for clause in clauses(reasons):
             if not _DISMISSAL.search(clause):
                 before_contrast = _CONTRAST.split(clause, maxsplit=1)[0]
-                words.update(_terms(_DENIAL.split(before_contrast, maxsplit=1)[0]))
+                words.update(subject_stems(_DENIAL.split(before_contrast, maxsplit=1)[0]))
         return words
 
     def cites(self, designed: "Statement") -> bool:
@@ -127,7 +127,7 @@ def _chooses_otherwise(logged: Statement, designed: Statement) -> bool:
     drops_a_name = not dropped.isdisjoint(designed.names)
     swaps_a_name = adds_a_name and drops_a_name
     swaps_a_phrase = _swaps_a_phrase(logged.choice, designed.choice)
-    shared_reasons = (logged.words & designed.words).difference(logged.choice, designed.choice)
+    shared_reasons = _shared_reasons(logged, designed)
 
     if swaps_a_phrase and (swaps_a_name or unfounded == added):
         return True
@@ -143,6 +143,15 @@ def _chooses_otherwise(logged: Statement, designed: Statement) -> bool:
     # Without reasons on both sides, a title that only adds words is the same choice in more detail.
     can_be_compared = bool(dropped or (logged.decision.rationale and designed.decision.rationale))
     return can_be_compared and len(shared_reasons) < _FEWEST_SHARED_REASONS
+
+
+def _longer_words(text: str) -> set[str]:
+    """Two letters, as in "S3" or "py", can be a whole choice, but say little about how alike two texts are."""
+    return {stem for stem in subject_stems(text) if len(stem) > 2 or not stem.isascii()}
+
+
+def _shared_reasons(one: Statement, other: Statement) -> set[str]:
+    return (one.words & other.words).difference(one.choice, other.choice)
 
 
 def _swaps_a_phrase(ours: list[str], theirs: list[str]) -> bool:
@@ -168,7 +177,7 @@ def _denies(one: Statement, other: Statement) -> bool:
         return False
     if title[: denial.start()].endswith(", "):  # "this, not that" still states "this"
         return False
-    denied = stems(title[denial.end() :])
+    denied = subject_stems(title[denial.end() :])
     return bool(denied) and denied[0] in other.title_words
 
 
@@ -181,7 +190,7 @@ def _turns_down(one: Statement, other: Statement) -> bool:
 
 def _swaps_one_word(one: Statement, other: Statement) -> bool:
     """As "Cache on disk" does to "Cache in memory"."""
-    if len(one.chosen) != len(other.chosen):
+    if len(one.chosen) != len(other.chosen) or len(_shared_reasons(one, other)) >= _MANY_SHARED_REASONS:
         return False
     differences = sum(ours != theirs for ours, theirs in zip(one.chosen, other.chosen, strict=True))
     return differences == 1
@@ -192,14 +201,3 @@ def _differ_in_quantity(one: Statement, other: Statement) -> bool:
     ours = set(_QUANTITY.findall(one.decision.title))
     theirs = set(_QUANTITY.findall(other.decision.title))
     return bool(ours - theirs) and bool(theirs - ours)
-
-
-def _terms(text: str) -> list[str]:
-    """The stems, and in their places the names that are too short to have one."""
-    terms = []
-    for word in _WORD.findall(text):
-        if _SHORT_NAME.fullmatch(word):
-            terms.append(word)
-        else:
-            terms += [stem.rstrip("iy") or stem for stem in stems(word)]  # "retry" and "retried"
-    return terms

@@ -12,8 +12,8 @@ from functools import cached_property
 
 from whydocs.model.catalog import Change, Phase
 from whydocs.model.references import change_name, format_reference, parse_reference
-from whydocs.model.words import stems
 from whydocs.resolve.statements import Statement, are_at_odds
+from whydocs.text.rarity import rarity
 
 # The share of their words that two titles have in common.
 _SAME_TITLE = 0.65
@@ -92,7 +92,7 @@ class _Comparison:
     def _weight(self, words: set[str]) -> float:
         """A word that most of the design's decisions use says little."""
         total = len(self._design)
-        return math.fsum(math.log(1 + total / self._uses.get(word, 1)) for word in words)
+        return math.fsum(rarity(self._uses[word], total) for word in words)
 
     def _links_to(self, one: Statement, other: Statement) -> bool:
         """Whether one has a `supersedes:` or `amends:` tag that may mean the other."""
@@ -137,5 +137,5 @@ def _statements(change: Change, phases: Sequence[Phase]) -> list[Statement]:
     for phase in phases:
         for decision in phase.record.decisions:
             ref = format_reference(change.id, phase.slug, decision.number)
-            statements.append(Statement(ref, phase, decision, set(stems(decision.title))))
+            statements.append(Statement(ref, phase, decision))
     return statements

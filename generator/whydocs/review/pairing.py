@@ -9,7 +9,7 @@ from itertools import product
 
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.marks import title_of
-from whydocs.model.words import stems
+from whydocs.text.words import subject_stems
 
 _ALIKE = 0.5  # the share of their words that two wordings of one decision have in common
 _RELATED = 0.2  # a rewording keeps at least this share of the shorter text's telling words
@@ -74,8 +74,8 @@ def is_unrelated(old: CatalogDecision, new: CatalogDecision) -> bool:
     titles = SequenceMatcher(None, title_of(old.title), title_of(new.title))
     if titles.ratio() >= _ALIKE_SPELLING:
         return False
-    old_words = set(stems(" ".join(_wording(old))))
-    new_words = set(stems(" ".join(_wording(new))))
+    old_words = set(subject_stems(" ".join(_wording(old))))
+    new_words = set(subject_stems(" ".join(_wording(new))))
     return len(old_words & new_words) < _RELATED * min(len(old_words), len(new_words))
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from whydocs.model.document import Document
-from whydocs.model.words import stems
+from whydocs.text.words import subject_stems
 
 _MOST_WORDS = 400
 _MOST_REPEATS = 8
@@ -12,6 +12,6 @@ _MOST_REPEATS = 8
 def read_delta_spec(text: str, _change_id: str = "") -> Document:
     """`facts["words"]` holds the commonest words, a frequent one several times."""
     words: list[str] = []
-    for word, count in Counter(stems(text)).most_common(_MOST_WORDS):
+    for word, count in Counter(subject_stems(text)).most_common(_MOST_WORDS):
         words += [word] * min(count, _MOST_REPEATS)
     return Document(facts={"words": " ".join(words)})

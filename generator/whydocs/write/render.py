@@ -10,12 +10,12 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
-from whydocs.model.dates import DATE, find_date
 from whydocs.model.errors import UsageError
 from whydocs.model.escapes import ESCAPE, escape_character
 from whydocs.model.records import SECTION_TITLES, PhaseRecord
 from whydocs.sources.log.reader import read_session_log
 from whydocs.system.templates import render
+from whydocs.text.dates import DATE, find_date
 from whydocs.write.record_texts import ITEM_TYPES, map_texts, plain_record, texts_of
 
 # Each pattern here matches single characters, which are then written as character references.

@@ -5,9 +5,10 @@ import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from whydocs.memory.fts_query import OPERATORS, all_of, any_of, keywords, unspaced, words
+from whydocs.memory.fts_query import OPERATORS, all_of, any_of, keywords, unspaced
 from whydocs.memory.project_names import CLAUDE_WORKTREE
 from whydocs.model.errors import WhydocsError
+from whydocs.text.words import written_words
 
 # A query that matches over twice as many messages is ranked among about this many of the newest.
 RANKED_MATCHES = 5000
@@ -45,7 +46,7 @@ def query(
     found = search.ranked_among_newest()
     if len(found) < limit:
         found = search.ranked()
-    terms = words(text)
+    terms = written_words(text)
     if len(found) < limit and unspaced(terms) and "NOT" not in terms:
         fragments = [term for term in terms if term not in OPERATORS]
         found += search.scanned(fragments, needed=1 if "OR" in terms else len(fragments))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
-from whydocs.model.dates import month_name
+from whydocs.text.dates import month_name
 
 Unit = Literal["week", "month", "year"]
 

@@ -9,10 +9,10 @@ from urllib.parse import quote
 from markupsafe import escape
 
 from whydocs.model.catalog import CatalogDecision
-from whydocs.model.dates import find_date
 from whydocs.publish.pages.addresses import root_from
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.site import ROOT
+from whydocs.text.dates import find_date
 
 FEED = "feed.xml"
 

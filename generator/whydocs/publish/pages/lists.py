@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from whydocs.model.catalog import Change
-from whydocs.model.dates import month_name
 from whydocs.model.text import counted
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.pagination import Item, Pages
 from whydocs.publish.pages.site import SitePage
 from whydocs.publish.report import bad_names
+from whydocs.text.dates import month_name
 
 Views = Mapping[str, ChangeView]
 

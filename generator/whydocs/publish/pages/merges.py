@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Iterator
 
 from whydocs.markdown.html import plain_title
-from whydocs.model.dates import find_date, month_name
 from whydocs.model.document import Document
 from whydocs.model.records import Entry
 from whydocs.model.references import UniqueNames, phase_slug
@@ -13,6 +12,7 @@ from whydocs.publish.pages.pagination import Item, Pages
 from whydocs.publish.pages.parts import entry_block
 from whydocs.publish.pages.site import SitePage
 from whydocs.publish.pages.targets import Targets
+from whydocs.text.dates import find_date, month_name
 
 _MOST_BLOCKS_ON_A_PAGE = 5000
 _HEADINGS_IN_A_ROW = 6

@@ -6,9 +6,9 @@ from datetime import datetime
 from whydocs.markdown.html import plain_title
 from whydocs.markdown.parser import opens_block
 from whydocs.model.catalog import Change
-from whydocs.model.dates import month_name
 from whydocs.model.references import phase_slug
 from whydocs.model.text import shorten
+from whydocs.text.dates import month_name
 
 _SUMMARY_CHARACTERS = 260
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from whydocs.model.catalog import Change
 from whydocs.resolve.change_names import ChangeNames
+from whydocs.text.sentences import sentences
 
 # "supersedes", "absorbed", "replacing"
 _REPLACING = re.compile(r"\b(?:supersed|absorb|replac|retir|revers|abandon)", re.IGNORECASE)
-_PARAGRAPH_OR_SENTENCE = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*[-*|] )")
 
 
 class Citations(NamedTuple):
@@ -25,7 +25,7 @@ def citations(change: Change, names: ChangeNames) -> Citations:
         if not named:
             continue
         found.named.update(named)
-        for sentence in filter(_REPLACING.search, _PARAGRAPH_OR_SENTENCE.split(text)):
+        for sentence in filter(_REPLACING.search, sentences(text)):
             for other in names.named_in(sentence, change):
                 if other != change.id:
                     found.replacing.setdefault(other, sentence)

@@ -5,8 +5,9 @@ from collections import Counter
 from whydocs.model.text import shorten
 from whydocs.query.related.likeness import cosine
 from whydocs.query.related.pairs import Pairs
-from whydocs.query.related.words import is_name, spellings, terms, turned_down
+from whydocs.query.related.words import spellings, terms, turned_down
 from whydocs.secrets.sanitize import sanitize
+from whydocs.text.words import is_name
 
 _MOST_USES_OF_A_RARE_NAME = 8
 _MOST_NAMES = 3
@@ -81,9 +82,10 @@ def _shared_words(pairs: Pairs, old: str, new: str) -> list[str]:
     shared = sorted(first.keys() & second.keys(), key=lambda term: (-first[term] * second[term], term))
     names = [term for term in shared if is_name(term) and pairs.texts.uses[term] <= _MOST_USES_OF_A_RARE_NAME]
     clauses = []
-    if names:
-        clauses.append(f"both name {', '.join(names[:_MOST_NAMES])}")
     spelt = spellings(pairs.wordings[new].whole)
+    if names:
+        quoted = [f"`{spelt[name]}`" if name in spelt else name for name in names[:_MOST_NAMES]]
+        clauses.append(f"both name {', '.join(quoted)}")
     in_names = set(terms(" ".join(names[:_MOST_NAMES])))
     words: list[str] = []
     for term in shared:

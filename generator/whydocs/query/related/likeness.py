@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from operator import itemgetter
 
+from whydocs.text.rarity import rarity
+
 Vector = dict[str, float]  # a weight for each term
 
 # One look-up visits at most this many uses of terms, so its cost does not grow with the project.
@@ -19,7 +21,7 @@ class Likeness:
         self.uses: Counter[str] = Counter()
         for counts in texts.values():
             self.uses.update(counts.keys())
-        self._rarity = {term: math.log(1 + len(texts) / uses) for term, uses in self.uses.items()}
+        self._rarity = {term: rarity(uses, len(texts)) for term, uses in self.uses.items()}
         self.vectors = {key: self.vector(counts) for key, counts in texts.items()}
         self._crowding: dict[str, float] = {}
         self._users: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)

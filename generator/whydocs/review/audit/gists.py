@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from whydocs.model.text import one_line, shorten
 from whydocs.query.related.pairs import Pairs
-from whydocs.query.related.words import REVERSING, sentences, terms
+from whydocs.query.related.words import REVERSING, terms
+from whydocs.text.sentences import sentences
 
 _GAP = " … "
 _REJECTED = "(Rejected option)"

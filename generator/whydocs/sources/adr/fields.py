@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 
 from whydocs.markdown.tree import Block
 from whydocs.sources.adr.outline import Outline, Section, table_rows
-from whydocs.sources.adr.record_dates import read_date
 from whydocs.sources.adr.stated_links import is_link_label
 from whydocs.sources.adr.wording import LINK_START
 from whydocs.sources.forms.status_words import opening_status
 from whydocs.sources.metadata import Facts
+from whydocs.text.dates import read_date
 
 FieldName = Literal["status", "date", "deciders", "title", "decision", "link", "other"]
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from whydocs.model.dates import find_date
+from whydocs.text.dates import find_date
 
 MARKDOWN_ENDINGS = (".md", ".markdown")
 

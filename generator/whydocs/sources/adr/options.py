@@ -8,8 +8,8 @@ from whydocs.markdown.inline import plain_text, unwrap
 from whydocs.markdown.tree import Block
 from whydocs.model.records import Alternative
 from whydocs.model.text import shorten
-from whydocs.model.words import stems
 from whydocs.sources.adr.outline import Outline, Section, paragraphs, table_rows
+from whydocs.text.words import subject_stems
 
 _LONGEST_REASON = 600
 _CLEAR_MATCH = 0.6  # the share of an option's words that the outcome has to repeat
@@ -142,10 +142,10 @@ def _is_marked_chosen(option: _Option) -> bool:
 
 def _likeliest(options: list[_Option], outcome: str) -> list[_Option]:
     """The one option whose words the outcome repeats, if there is just one."""
-    outcome_words = set(stems(outcome))
+    outcome_words = set(subject_stems(outcome))
     matches = []
     for option in options:
-        words = set(stems(_LABEL.sub("", plain_text(option.name))))
+        words = set(subject_stems(_LABEL.sub("", plain_text(option.name))))
         shared = len(words & outcome_words)
         matches.append((shared / (len(words) or 1), shared))
     best = max(matches, default=(0, 0))

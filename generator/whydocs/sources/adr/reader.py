@@ -14,7 +14,6 @@ from whydocs.sources.adr.fields import Field, read_fields
 from whydocs.sources.adr.names import RecordName, parse_name
 from whydocs.sources.adr.options import read_alternatives
 from whydocs.sources.adr.outline import Outline, Section, outline_of, paragraphs
-from whydocs.sources.adr.record_dates import is_ambiguous, read_date
 from whydocs.sources.adr.record_links import read_links
 from whydocs.sources.adr.record_tags import attach_record_tags, is_all_tags
 from whydocs.sources.adr.status import Status, read_status
@@ -22,6 +21,7 @@ from whydocs.sources.adr.status_signs import status_signs
 from whydocs.sources.adr.title import read_title
 from whydocs.sources.adr.wording import without_links
 from whydocs.sources.metadata import Facts, read_yaml
+from whydocs.text.dates import is_ambiguous, read_date
 
 # "##Status", or a no-break space after the marks. Older renderers made headings of both.
 _HEADING_WITHOUT_SPACE = re.compile(r"^(\A#|#{2,6}|#(?=\xa0))(?:\xa0|(?=[^\W_]))", re.M)

@@ -3,13 +3,12 @@
 import re
 from typing import NamedTuple
 
-from whydocs.model.dates import DATE
 from whydocs.model.standing import Standing
 from whydocs.model.stated_links import StatedLink
 from whydocs.sources.adr.fields import Field
-from whydocs.sources.adr.record_dates import read_date
 from whydocs.sources.adr.wording import without_links
 from whydocs.sources.forms.status_words import opening_status
+from whydocs.text.dates import DATE, read_date
 
 _DECORATION = re.compile(r"^[\W_]+")  # an emoji, a bracket or a dash
 _CHECK_BOX = re.compile(r"\[([ xX])\] *")

@@ -1,7 +1,6 @@
 """Reads a `session/v1` episode record, as one phase."""
 
 from whydocs.markdown.parser import parse_tree
-from whydocs.model.dates import find_date
 from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.errors import FileError
@@ -10,6 +9,7 @@ from whydocs.sources.forms.questions import find_questions
 from whydocs.sources.forms.tags import misplaced_tags
 from whydocs.sources.log.sections import Reading, read_sections
 from whydocs.sources.metadata import Facts, read_yaml
+from whydocs.text.dates import find_date
 
 _REQUIRED = ("schema", "kind", "session_id", "started_at", "closed_at", "outcome")
 _TEXTS = ("title", "worker", "branch", "start_head", "head")

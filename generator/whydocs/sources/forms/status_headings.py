@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from whydocs.model.dates import DATE
 from whydocs.model.standing import Standing
 from whydocs.sources.forms import vocabulary
 from whydocs.sources.forms.status_words import StatusWord, opening_status
 from whydocs.sources.forms.vocabulary import any_of
+from whydocs.text.dates import DATE
 
 _LONGEST_HEADING = 100
 _NOT_LETTERS = re.compile(r"[\W\d_]+")

@@ -2,9 +2,9 @@
 
 import re
 
-from whydocs.model.dates import DATE
 from whydocs.sources.forms.status_doubts import is_everyday
 from whydocs.sources.forms.status_words import StatusWord, opening_status
+from whydocs.text.dates import DATE
 
 # The standings of a decision that no longer holds as it was written.
 ENDED = ("superseded", "amended", "retired", "rejected")

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from whydocs.model.dates import DATE, find_date, find_spelt_date
 from whydocs.model.escapes import unescape
+from whydocs.text.dates import DATE, find_date, find_spelt_date
 
 # "Phase: ", "📋 Phase — " or "Phase ". In "Phase 2" the word is part of the name.
 _PREFIX = re.compile(r"(?:[^\w\0-\x7f]{1,4} ?)?phase(?:\s*[:：—–]|\s+-+(?=\s)|\s+(?![\s\d(]))\s*", re.I)

@@ -3,10 +3,10 @@
 import re
 
 from whydocs.markdown.tree import Block, blocks_under
-from whydocs.model.dates import DATE, find_date, find_spelt_date
 from whydocs.sources.log.decisions_section import DECISION_LABEL
 from whydocs.sources.log.phase_heading import USUAL_NAME, read_phase_heading, split_header
 from whydocs.sources.log.section_names import section_name, wider_section_name
+from whydocs.text.dates import DATE, find_date, find_spelt_date
 
 # "Phase:" or "**Phase**:"
 _SAYS_PHASE = re.compile(r"\**phase\**\s*:", re.I)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from whydocs.markdown.parser import parse_tree
 from whydocs.markdown.tree import Block, Tree
-from whydocs.model.dates import find_date
 from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.records import Entry, PhaseRecord
@@ -19,6 +18,7 @@ from whydocs.sources.log.phase_heading import PhaseHeading, read_phase_heading, 
 from whydocs.sources.log.phase_starts import may_be_underlined, other_phases, usual_starts
 from whydocs.sources.log.section_names import section_name, wider_section_name
 from whydocs.sources.log.sections import Reading, read_sections
+from whydocs.text.dates import find_date
 
 _UNNAMED = PhaseHeading("Session", None, "", "", certain=False)
 
