@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from whydocs.model.catalog import Change, Phase, Source, Stage
-from whydocs.model.dates import find_date
 from whydocs.model.document import Document, TaskCount
 from whydocs.model.layout import ChangeFolder, Layout, SourceFile
 from whydocs.model.references import UniqueNames, phase_slug, released_slug
 from whydocs.model.standing import Standing
 from whydocs.resolve.project_files import ProjectFiles
+from whydocs.text.dates import find_date
 
 # In a phase's name, such as "Implementation", "Validate", "Clean-up" or "Merge".
 _SIGN_OF_WORK = re.compile(
