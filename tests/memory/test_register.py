@@ -196,3 +196,11 @@ def test_a_linked_worktree_shares_the_register_and_keeps_its_own_rows(repository
     for slug, name in (("cache", "D2"), ("older", "S1")):
         assert f"## {name}:" in linked.run("register", "show", slug).stdout
         assert f"published {name}" in linked.run("register", "publish", slug).stdout
+
+
+def test_a_proposal_replaces_nothing_until_it_is_accepted(project):
+    record(project, "D1")
+    assert "D1 stays as it is" in record(project, "D2", "--status", "proposed", "--supersede", "D1").stderr
+    assert "superseded" not in project.run("register", "show", "cache").stdout.lower()
+    record(project, "D2", "--supersede", "D1")
+    assert "Superseded by: D2" in project.run("register", "show", "cache").stdout

@@ -102,7 +102,7 @@ def test_excluding_a_change_hides_its_records(project):
         ("Superseded by [New](https://example.com/x/blob/main/docs/adr/0002-new.md)", "Accepted", "supersedes"),
         ("Superseded by [ADR-2](0002-renamed-since.md)", "Accepted", "supersedes"),
         ("Accepted", "Accepted\n\nSupersedes [Old](/docs/adr/0001-old.md#decision)", "supersedes"),
-        ("Accepted", "Proposed\n\nSupersedes ADR-1", "supersedes"),
+        ("Accepted", "Accepted\n\nSupersedes ADR-1", "supersedes"),
         ("Superseded by ADR-2", "Accepted\n\nSupersedes ADR-1 for reads and writes", "supersedes"),
         ("Partly superseded", "Accepted\n\nSupersedes ADR-1", "amends"),
         ("Accepted\n\nAmended by ADR-2", "Accepted\n\nSupersedes ADR-1", "amends"),

@@ -75,15 +75,19 @@ def record(start: Path, /, project: str | None, blocking: bool, supersede: str, 
         given[name] = _sanitized(f"--{name}", given[name])
     given["session_id"] = given.pop("session")
     entry = RegisterEntry(project="", blocking=blocking, owner=None, **given)
+    old_id = printable(supersede).strip()
     try:
         with open_database(create=True) as database:
             register = open_register(database, start, project or None, recording=True)
-            entry = register.record(entry, printable(supersede).strip() or None)
+            entry = register.record(entry, old_id or None)
     except SchemaError as error:
         raise WhydocsError(str(error), _SCHEMA_FAILURE) from error
     except DatabaseError as error:
         raise WhydocsError(str(error), _WRITE_FAILURE) from error
     report(f"recorded {entry.project}/{entry.slug}/{entry.decision_id} ({entry.status})")
+    if old_id and entry.status == "proposed":
+        advice = f"when {entry.decision_id} is accepted, record it again with --supersede {old_id}"
+        click.echo(f"A proposal replaces nothing, so {old_id} stays as it is; {advice}.", err=True)
 
 
 def _refuse_secrets(names: dict[str, str]) -> None:

@@ -12,3 +12,4 @@ class Link(NamedTuple):
     origin: Literal["tag", "mark", "adr"]
     path: str  # where the claim is written
     line: int
+    is_conceded: bool = False  # the old decision says so itself, so it counts also while the new one is a proposal

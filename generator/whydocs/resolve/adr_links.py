@@ -100,7 +100,8 @@ class _Linker:
             self._note(stated, source, found.message)
             return
         old, new = (_ref(source), found) if stated.is_from_old else (found, _ref(source))
-        self.links.setdefault((new, old), Link(stated.kind, new, old, "adr", source.folder, stated.line))
+        link = Link(stated.kind, new, old, "adr", source.folder, stated.line, stated.is_from_old)
+        self.links.setdefault((new, old), link)
 
     def _add_link(self, stated: StatedLink, source: Change, other: Change) -> None:
         old, new = (source, other) if stated.is_from_old else (other, source)
@@ -108,8 +109,10 @@ class _Linker:
         pair = _ref(new), _ref(old)
         # Where one statement says the whole and another a part, the old record's status settles it.
         fitting_kind = "supersedes" if _decision(old).stated_standing == "superseded" else "amends"
+        is_conceded = stated.is_from_old or (pair in self.links and self.links[pair].is_conceded)
         if pair not in self.links or self.links[pair].kind != fitting_kind == kind:
             self.links[pair] = Link(kind, *pair, "adr", source.folder, stated.line)
+        self.links[pair] = self.links[pair]._replace(is_conceded=is_conceded)
 
     def _note(self, stated: StatedLink, source: Change, cause: str) -> None:
         note = diagnose("unknown-record-link", stated.line, f"no link is made: {cause}", path=source.folder)

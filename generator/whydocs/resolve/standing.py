@@ -75,8 +75,7 @@ class _Judge:
         self._add(new.supersedes if link.kind == "supersedes" else new.amends, link.old)
         if self._rejection(new):
             return
-        # An ADR's author says what it replaces, whatever its own status.
-        if self._plan(new) and link.origin != "adr":
+        if self._plan(new) and not link.is_conceded:
             self._add(old.proposed_changes, link.new)
         else:
             self._add(old.superseded_by if link.kind == "supersedes" else old.amended_by, link.new)

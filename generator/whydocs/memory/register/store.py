@@ -64,16 +64,17 @@ def set_owner(database: sqlite3.Connection, entry: RegisterEntry, repository: in
 
 
 def supersede(database: sqlite3.Connection, old_id: str, successor: RegisterEntry) -> None:
+    """A proposal replaces nothing, but the entry that it names has to exist."""
     old = successor._replace(decision_id=old_id, superseded_by=successor.decision_id)
-    updated = database.execute(
-        f"UPDATE decisions SET status = 'superseded', superseded_by = :superseded_by WHERE {_IS_ENTRY}",
-        old._asdict(),
-    )
-    if updated.rowcount:
-        return
     known = [entry.decision_id for entry in entries(database, old.project, old.slug)]
-    problem = f"{old.project}/{old.slug} has no {old_id} to supersede{did_you_mean(old_id, known)}"
-    raise WhydocsError(f"nothing was recorded: {problem}", NOTHING_TO_SUPERSEDE)
+    if old_id not in known:
+        problem = f"{old.project}/{old.slug} has no {old_id} to supersede{did_you_mean(old_id, known)}"
+        raise WhydocsError(f"nothing was recorded: {problem}", NOTHING_TO_SUPERSEDE)
+    if successor.status != "proposed":
+        database.execute(
+            f"UPDATE decisions SET status = 'superseded', superseded_by = :superseded_by WHERE {_IS_ENTRY}",
+            old._asdict(),
+        )
 
 
 def entries(database: sqlite3.Connection, project: str, slug: str | None = None) -> list[RegisterEntry]:
