@@ -13,8 +13,8 @@ from scratch import Scratch
 from whydocs import load
 from whydocs.model.config import Config, Project
 from whydocs.sources import cached_reader
-from whydocs.system import cache
-from whydocs.system.cache import cache_file
+from whydocs.store import Shelf
+from whydocs.store.disk import cache_folder
 
 EXAMPLE = Path(__file__).parents[2] / "examples/parcel-tracker"
 
@@ -33,7 +33,7 @@ def loaded(example, depth="full"):
 @pytest.mark.parametrize("depth", ["tags", "decisions", "full"])
 def test_cold_warm_damaged_and_truncated(example, depth, monkeypatch):
     cold = loaded(example, depth)
-    file = cache_file(example.root, depth)
+    file = Shelf(example.root).folder / f"{depth}-documents"
     whole = file.read_bytes()
     with monkeypatch.context() as patch:
         patch.setattr(cached_reader, "read_document", None)  # a warm run parses nothing
@@ -47,7 +47,7 @@ def test_cold_warm_damaged_and_truncated(example, depth, monkeypatch):
 
 def test_a_cache_that_cannot_be_written(example):
     before = example.run("export")
-    folder = cache_file(example.root, "full").parent
+    folder = cache_folder()
     shutil.rmtree(folder)
     folder.write_text("a file in the folder's place")
     assert example.run("export") == before
@@ -79,23 +79,8 @@ assert "concurrent.futures.process" in sys.modules
 @pytest.mark.parametrize("start", ["fork", "spawn"])
 def test_through_the_process_pool(example, start):
     pooled = example.call(sys.executable, "-c", POOLED, start).stdout
-    shutil.rmtree(cache_file(example.root, "full").parent)
+    shutil.rmtree(cache_folder())
     assert pooled == example.run("export").stdout
-
-
-@pytest.mark.parametrize(
-    "module", ["sources/log/reader.py", "markdown/parser.py", "secrets/finder.py", "resolve/twins.py"]
-)
-def test_new_code_does_not_use_the_old_cache(tmp_path, monkeypatch, module):
-    package = shutil.copytree(cache._PACKAGE, tmp_path / "package", ignore=shutil.ignore_patterns("__pycache__"))
-    monkeypatch.setattr(cache, "_PACKAGE", package)
-    monkeypatch.setattr(cache, "code_version", cache.code_version.__wrapped__)
-    file = tmp_path / "some.cache"
-    cache.write_entries(file, {b"key": b"[1]"})
-    assert cache.read_entries(file) == {b"key": b"[1]"}
-    with (package / module).open("a") as source:
-        source.write("# edited\n")
-    assert cache.read_entries(file) == {}
 
 
 def test_a_setting_that_shapes_a_document_is_in_its_key(project):
@@ -120,22 +105,3 @@ def test_the_digest_follows_files_and_settings(example):
     assert first == digest() != digest(design_decisions="all")
     example.write("openspec/changes/estimate-arrival/tasks.md", "- [x] Another task\n")
     assert digest() != first
-
-
-def test_one_new_entry_leaves_a_large_cache_unwritten(tmp_path):
-    file = tmp_path / "some.cache"
-    entries = {b"%d" % number: b"[%d]" % number for number in range(200)}
-    cache.KeptEntries(file).keep(entries)
-    first = file.read_bytes()
-
-    def replace_entry(number):
-        del entries[b"%d" % number]
-        entries[b"new %d" % number] = b"[]"
-        cache.KeptEntries(file).keep(entries)
-        assert entries.items() <= cache.KeptEntries(file).known.items()
-
-    replace_entry(0)
-    replace_entry(1)
-    assert file.read_bytes() == first
-    replace_entry(2)
-    assert cache.read_entries(file) == cache.KeptEntries(file).known == entries

@@ -1,5 +1,4 @@
 import json
-import os
 import sys
 import time
 
@@ -31,9 +30,8 @@ def told(project, path="src/cache.py", **more):
     return reply["additionalContext"]
 
 
-def make_old(project):
-    for path in [project.root, *project.root.rglob("*")]:
-        os.utime(path, (time.time() - 60,) * 2)
+def let_files_settle():
+    time.sleep(0.06)  # a file that was only just written is read again
 
 
 def test_once_for_each_file_in_a_session(decided):
@@ -61,7 +59,7 @@ def test_a_superseded_decision_gives_way_to_its_successor(decided):
 
 @pytest.mark.parametrize("flag", ["--retired", "--rejected", "--routine"])
 def test_only_lasting_decisions_that_hold_even_after_a_warm_run(decided, flag):
-    make_old(decided)
+    let_files_settle()
     assert told(decided)
     decided.run("mark", "add-cache#D1", flag)
     assert told(decided) == ""
@@ -102,11 +100,11 @@ def test_bad_settings_and_a_file_elsewhere_do_not_fail_the_edit(decided, tmp_pat
 
 
 def test_a_warm_run_loads_no_catalog(decided):
-    make_old(decided)
+    let_files_settle()
     told(decided)
     script = (
         "import sys; from whydocs.cli.main import exit_code; exit_code(['hook']);"
-        "assert not {'whydocs.load', 'markdown_it'} & set(sys.modules)"
+        "assert not {'whydocs.load.loader', 'markdown_it'} & set(sys.modules)"
     )
     result = decided.call(sys.executable, "-c", script, stdin=json.dumps(event(decided, "src/cache.py")))
     assert "Cache in memory" in result.stdout
@@ -117,7 +115,7 @@ def test_an_unreadable_log_is_named_cold_and_warm(decided):
     assert "Caution" not in told(decided)
     with (decided.root / "openspec/changes/use-disk/session-log.md").open("ab") as log:
         log.write(b"\xff")
-    make_old(decided)
+    let_files_settle()
     for _ in range(2):
         assert told(decided).startswith("Caution: openspec/changes/use-disk/session-log.md could not be read in full")
 
@@ -130,7 +128,7 @@ def monorepo(tmp_path):
         member.log("add-cache", phase("Plan", "2026-01-05", "**Cache in memory** — one process") + FILES)
         member.log("bound", phase("Plan", "2026-02-05", "**Bound it** `amends: add-cache#D1` — it grew"))
     top.init_git()
-    make_old(top)
+    let_files_settle()
     return top
 
 

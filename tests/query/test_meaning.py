@@ -9,7 +9,7 @@ import pytest
 from scratch import phase
 from whydocs.model.config import Project
 from whydocs.query.search import meaning_model
-from whydocs.system.cache import cache_file
+from whydocs.store.disk import cache_folder
 
 QUESTION = "How can we tell that a worker crashed?"
 
@@ -87,7 +87,7 @@ def test_the_converted_network_gives_the_same_vectors_and_is_made_again_if_damag
         return Embedder(files, start_loading(files.tokenizer)).embed(QUESTION).tolist()
 
     first = vector()
-    (converted,) = cache_file(model, "any").parent.glob("*-network-*")
+    (converted,) = cache_folder().glob("network-*")
     made = converted.stat()
     assert vector() == first
     assert converted.stat().st_mtime_ns == made.st_mtime_ns

@@ -188,7 +188,7 @@ def test_several_projects(tmp_path):
 @pytest.mark.parametrize("damage", [b"", b"junk", None])
 def test_a_damaged_index_is_built_again(story, home, damage):
     before = story.run("search", "server").stdout
-    [index] = home.rglob("*-words.cache")
+    [index] = home.rglob("words")
     index.write_bytes(index.read_bytes()[:-1] + b"\xff" if damage is None else damage)
     assert story.run("search", "server").stdout == before
 
@@ -222,5 +222,5 @@ def test_after_each_edit_the_kept_indexes_answer_as_new_ones_do(story, home):
         before = answers()
         edit()
         warm = answers()
-        shutil.rmtree(next(home.rglob("*-words.cache")).parent)
+        shutil.rmtree(next(home.rglob("words")).parent)
         assert warm == answers() != before

@@ -5,7 +5,7 @@ import pytest
 from scratch import phase
 from whydocs.load import load_catalog
 from whydocs.model.config import Project
-from whydocs.system.cache import cache_file
+from whydocs.store.disk import cache_folder
 
 A, B, C = "a#plan/D1", "b#plan/D1", "c#plan/D1"
 MARKS = 'version = 1\nby = "Reviewer"\ndate = 2026-03-01\n[[mark]]\n'
@@ -107,7 +107,7 @@ def test_a_decision_that_no_longer_holds_is_not_in_doubt(project):
 def test_a_load_that_does_not_remember_leaves_no_cache(project):
     decide(project, "a")
     load_catalog(Project(project.root), remember=False)
-    assert not cache_file(project.root, "full").parent.exists()
+    assert not cache_folder().exists()
 
 
 def test_two_references_in_one_tag(project):
@@ -132,7 +132,7 @@ def test_a_routine_mark_gives_way_to_a_later_capability(project):
 def test_a_second_load_works_out_no_impressions(project, monkeypatch):
     decide(project, "a")
     first = project.decisions()
-    monkeypatch.setattr("whydocs.load.kept_impressions._work_out", None)
+    monkeypatch.setattr("whydocs.load.impressions.full_impressions", lambda change: 1 / 0)
     assert project.decisions() == first
 
 

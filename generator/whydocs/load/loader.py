@@ -1,19 +1,19 @@
 """Finds and reads the files of one project or of several, and resolves them together."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from whydocs.load.fingerprint import digest_of, hash_of, watched_by
-from whydocs.load.kept_impressions import impressions_of_all
-from whydocs.model.catalog import Catalog, Change, Member
+from whydocs.load.impressions import impressions_of_all
+from whydocs.load.inputs import Scope, digest_of, remember_inputs
+from whydocs.model.catalog import Catalog, Change
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.errors import WhydocsError, did_you_mean
 from whydocs.model.layout import Layout, SourceFile
 from whydocs.project.config_file import place_of_setting
 from whydocs.project.discovery import discover, discover_marks
-from whydocs.project.members import find_members, siblings_of
 from whydocs.project.schemas import unknown_schemas
 from whydocs.resolve.catalog import build_catalog, changes_of
 from whydocs.resolve.exclusion import matches
@@ -22,14 +22,7 @@ from whydocs.resolve.project_files import ProjectFiles
 from whydocs.sources.cached_reader import CachedReader
 from whydocs.sources.kinds import SOURCES
 from whydocs.sources.source import Depth
-
-
-def load_catalog(project: Project, depth: Depth = "full", *, remember: bool = True) -> Catalog:
-    """Everything, excluded changes too. A file that cannot be read is an `error` among the diagnostics.
-
-    Without `remember`, not even the cache is written.
-    """
-    return Loader(depth).load(project, remember=remember)
+from whydocs.store import Shelf
 
 
 class _Found(NamedTuple):
@@ -44,17 +37,28 @@ class _Found(NamedTuple):
 class Loader:
     """Loading again through the same loader reuses the documents of unchanged files."""
 
-    def __init__(self, depth: Depth) -> None:
+    def __init__(self, depth: Depth, *, rehash: bool = False) -> None:
         self._depth = depth
-        self._reader = CachedReader(depth)
+        self._reader = CachedReader(depth, rehash=rehash)
 
     def load(self, project: Project, *, remember: bool = True) -> Catalog:
-        if members := find_members(project):
-            return self._load_several(project, members, remember)
-        own = _Found(project, self._find_files(project))
+        began = time.time_ns()
+        scope = Scope.of(project)
+        found = self._find_several(scope) if scope.members else self._find_one(scope)
+        projects = self._read(found, remember)
+        catalog = self._resolve(project, projects, remember, scope.siblings.own_name)
+        if scope.siblings.own_name is not None:
+            catalog = own_part(catalog, scope.siblings)
+        digest = digest_of(scope, projects)
+        if remember:
+            remember_inputs(scope, self._depth, projects, digest, began)
+        return replace(catalog, projects={member.name: member for member in scope.members}, digest=digest)
+
+    def _find_one(self, scope: Scope) -> list[_Found]:
+        """With its siblings, whose links may lead into it."""
+        own = _Found(scope.top, self._find_files(scope.top))
         found = [own]
-        siblings = siblings_of(project)
-        for member in siblings.members:
+        for member in scope.siblings.members:
             try:
                 layout = self._find_files(member.project)
             except WhydocsError:
@@ -63,18 +67,14 @@ class Loader:
                 continue
             layout.merge_logs = []
             found.append(_Found(member.project, layout, member.name, member.folder))
-        catalog = self._resolve(project, self._read(found, remember), remember, siblings.own_name)
-        if siblings.own_name is None:
-            return catalog
-        digest = hash_of([catalog.digest, siblings.own_name, *siblings.top_exclude])
-        return replace(own_part(catalog, siblings), digest=digest)
+        return found
 
-    def _load_several(self, top: Project, members: Sequence[Member], remember: bool) -> Catalog:
+    def _find_several(self, scope: Scope) -> list[_Found]:
+        top, members = scope.top, scope.members
         found = [_Found(each.project, self._find_files(each.project), each.name, each.folder) for each in members]
         if all(member.project.root != top.root for member in members):
             found.insert(0, _Found(top, _files_of_top(top)))
-        catalog = self._resolve(top, self._read(found, remember), remember)
-        return replace(catalog, projects={member.name: member for member in members})
+        return found
 
     def _find_files(self, project: Project) -> Layout:
         layout = discover(project)
@@ -94,9 +94,7 @@ class Loader:
             projects.append(ProjectFiles(each.project.config, each.layout, documents, each.name, each.folder))
         return projects
 
-    def _resolve(
-        self, top: Project, projects: Sequence[ProjectFiles], remember: bool, own_name: str | None = None
-    ) -> Catalog:
+    def _resolve(self, top: Project, projects: Sequence[ProjectFiles], remember: bool, own_name: str | None) -> Catalog:
         changes: list[Change] = []
         for project in projects:
             own = changes_of(project)
@@ -106,9 +104,8 @@ class Loader:
         for project in projects:
             if project.folder == ".":  # the top's patterns cover every project
                 project.layout.diagnostics += _unused_exclusions(top, project, changes)
-        impressions = impressions_of_all(top.root, changes, self._depth, remember=remember)
-        catalog = build_catalog(projects, changes, impressions, own_name)
-        return replace(catalog, digest=digest_of(projects), watched=watched_by(projects))
+        impressions = impressions_of_all(Shelf(top.root, remember), changes, self._depth)
+        return build_catalog(projects, changes, impressions, own_name)
 
 
 def _files_of_top(top: Project) -> Layout:

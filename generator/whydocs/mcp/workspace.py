@@ -1,12 +1,11 @@
 """The project that a running server answers about."""
 
-import time
 from pathlib import Path
 
-from whydocs.load import Loader
+from whydocs.load.inputs import current_digest
+from whydocs.load.loader import Loader
 from whydocs.project.settings import open_project
 from whydocs.query.inquiry import Inquiry
-from whydocs.query.snapshot import Snapshot, take_snapshot
 from whydocs.review.audit.steps import Audit
 
 
@@ -18,18 +17,15 @@ class Workspace:
         self.private = private
         self._loader = Loader("full")
         self._inquiry: Inquiry | None = None
-        self._snapshot: Snapshot | None = None
         self._audit: Audit | None = None
 
     def inquiry(self) -> Inquiry:
-        if self._inquiry and self._snapshot and self._snapshot.is_current():
-            return self._inquiry
-        began = time.time_ns()
         project = open_project(self.folder)
-        catalog = self._loader.load(project)
-        self._snapshot = take_snapshot(project.root, catalog, began)
         kept = self._inquiry
-        if kept and kept.project == project and kept.catalog.digest == catalog.digest:
+        if kept and kept.catalog.digest == current_digest(project):
+            return kept
+        catalog = self._loader.load(project)
+        if kept and kept.catalog.digest == catalog.digest:
             return kept
         self._inquiry, self._audit = Inquiry(project, catalog), None
         return self._inquiry

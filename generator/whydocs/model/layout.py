@@ -40,6 +40,8 @@ class Layout:
     marks: list[str] = field(default_factory=list)
     schemas: list[str] = field(default_factory=list)  # the names of the project's custom schemas
     folders: list[str] = field(default_factory=list)  # all that were looked into, missing ones too
+    # Every other file that discovery read or asked about, missing ones too. A warm command checks these in its place.
+    consulted: list[str] = field(default_factory=list)
     files: list[SourceFile] = field(default_factory=list)  # all that the sources found
     diagnostics: list[Diagnostic] = field(default_factory=list)
 

@@ -38,6 +38,7 @@ def apply_schemas(project: Project, layout: Layout, lister: FolderLister) -> Non
     openspec = paths.archive_root(project)
     outputs = _read_schemas(project, layout, lister)
     if any(found != _USUAL for found in outputs.values()):
+        layout.consulted.append(str(config_file(openspec)))
         default = _schema_named_in(config_file(openspec)) or BUILT_IN_SCHEMA
         for change in layout.changes:
             metadata = change.files.get("metadata")
@@ -68,6 +69,7 @@ def _read_schemas(project: Project, layout: Layout, lister: FolderLister) -> dic
     outputs = {}
     for name in lister.list(start).folders:
         path = f"{start}/{name}/schema.yaml"
+        layout.consulted.append(path)
         try:
             outputs[name] = _outputs_of(read_mapping(project.root / path))
         except FileError as error:

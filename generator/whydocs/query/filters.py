@@ -26,6 +26,8 @@ class Filters(NamedTuple):
         return self._replace(capabilities=capability_names(catalog, config, self.capabilities))
 
     def admit(self, catalog: Catalog, finding: Finding) -> bool:
+        if not any(self):  # looking a decision up unpacks its change
+            return True
         if self.kinds and finding.kind not in self.kinds:
             return False
         if self.capabilities and set(self.capabilities).isdisjoint(finding.capabilities):

@@ -9,18 +9,18 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from whydocs.load import load_catalog
+from whydocs.load.kept_catalog import kept_catalog
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import SEVERITIES, Diagnostic
 from whydocs.model.errors import WhydocsError
 from whydocs.model.text import escape_controls
 from whydocs.query.filters import NO_FILTERS, Filters
+from whydocs.store import Shelf
 
 if TYPE_CHECKING:
     from whydocs.query.brief.budget import Topic
     from whydocs.query.brief.notes import Brief
-    from whydocs.query.kept import Shelf
     from whydocs.query.related.suspects import Suspect
     from whydocs.query.search.answer import Results
     from whydocs.query.search.meaning import Progress
@@ -51,8 +51,8 @@ class Inquiry:
     ) -> None:
         """Without `remember`, not even the cache is written. `progress` is shown the texts that a model must read."""
         self.project = project
-        self.catalog = catalog or load_catalog(project, remember=remember)
-        self._remember = remember
+        self.catalog = catalog or kept_catalog(project, remember=remember)
+        self._shelf = Shelf(project.root, remember)
         self._progress = progress
 
     def show(self, reference: str) -> Story:
@@ -123,12 +123,6 @@ class Inquiry:
         from whydocs.query.why.tracer import Tracer
 
         return Tracer(self.project.root, self.path_index, self._shelf)
-
-    @property
-    def _shelf(self) -> Shelf:
-        from whydocs.query.kept import Shelf
-
-        return Shelf(self.project.root, is_writable=self._remember)
 
 
 def gap_warnings(catalog: Catalog) -> list[str]:

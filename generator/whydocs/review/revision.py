@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from whydocs.load import Loader
+from whydocs.load.loader import Loader
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Config, Project
 from whydocs.model.errors import UsageError, WhydocsError

@@ -1,5 +1,6 @@
-"""Reads projects' files, and parses only those that the cache does not know."""
+"""Reads projects' files, and parses only those that the store does not know."""
 
+import time
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -12,10 +13,13 @@ from whydocs.model.layout import Layout
 from whydocs.sources.documents import read_document, unreadable
 from whydocs.sources.source import Depth, Request
 from whydocs.sources.stored_form import restore, store
-from whydocs.system.cache import KeptEntries, cache_file
+from whydocs.store import Shelf, Table, key_of
+from whydocs.store.snapshot import UNSETTLED, stamp
 from whydocs.system.files import read_bytes
 
 _WORTH_A_POOL = 3_000_000  # bytes to parse
+
+_Hashes = dict[str, tuple[int, bytes]]  # by path: a file's stamp, and the hash of what it held then
 
 
 class _Job(NamedTuple):
@@ -24,74 +28,78 @@ class _Job(NamedTuple):
 
 
 class _Survey(NamedTuple):
-    """One project's files, looked up in its cache."""
+    """One project's files, looked up in its table of documents."""
 
-    kept: KeptEntries
-    keys: dict[str, bytes]  # by path
-    jobs: dict[bytes, _Job]  # what the cache lacks
+    table: Table
+    keys: dict[str, str]  # by path
+    jobs: dict[str, _Job]  # what the table lacks
     unreadable: dict[str, Document]  # by path
 
 
 class CachedReader:
-    """Each project has a cache of its own. Reading again through one reader reuses unchanged documents."""
+    """Reading again through one reader reuses unchanged documents. With `rehash`, it trusts no file's times."""
 
-    def __init__(self, depth: Depth) -> None:
+    def __init__(self, depth: Depth, *, rehash: bool = False) -> None:
         self._depth = depth
-        self._kept: dict[Path, KeptEntries] = {}
+        self._rehash = rehash
+        self._tables: dict[Path, Table] = {}
         self._documents: dict[Path, dict[str, Document]] = {}
 
     def read(self, layouts: Sequence[tuple[Project, Layout]], *, remember: bool) -> list[dict[str, Document]]:
         """Each project's documents, by path."""
-        surveys = [self._survey(project, layout) for project, layout in layouts]
+        surveys = [self._survey(project, layout, Shelf(project.root, remember)) for project, layout in layouts]
         # Starting workers costs as much as parsing a small project, so all projects share them.
         parsed = iter(_parse_all([job for survey in surveys for job in survey.jobs.values()]))
         documents = []
         for (project, _), survey in zip(layouts, surveys, strict=True):
             fresh = {key: next(parsed) for key in survey.jobs}
-            used = {key: fresh.get(key) or survey.kept.known[key] for key in survey.keys.values()}
-            if remember:
-                survey.kept.keep(used)
-            else:
-                survey.kept.known = used
-            self._documents[project.root] = self._restored(project.root, survey, used)
+            survey.table.keep({key: fresh.get(key) or survey.table.known[key] for key in survey.keys.values()})
+            self._documents[project.root] = self._restored(project.root, survey)
             documents.append(self._documents[project.root])
         return documents
 
-    def _survey(self, project: Project, layout: Layout) -> _Survey:
-        if project.root not in self._kept:
-            self._kept[project.root] = KeptEntries(cache_file(project.root, self._depth))
-        survey = _Survey(self._kept[project.root], {}, {}, {})
+    def _survey(self, project: Project, layout: Layout, shelf: Shelf) -> _Survey:
+        if project.root not in self._tables:
+            self._tables[project.root] = Table(shelf, f"{self._depth}-documents")
+        survey = _Survey(self._tables[project.root], {}, {}, {})
+        earlier = {} if self._rehash else shelf.read(f"{self._depth}-hashes", _Hashes) or {}
+        hashes: _Hashes = {}
+        began = time.time_ns()
         root = str(project.root)
         config = project.config
         for file in layout.files:
             request = Request(file, self._depth, config.decision_headings, config.accepted_secrets)
-            try:
-                content = read_bytes(f"{root}/{file.path}")
-            except FileError as error:
-                survey.unreadable[file.path] = unreadable(request, error)
-                continue
-            key = survey.keys[file.path] = _key(request, content)
-            if key not in survey.kept.known:
-                survey.jobs[key] = _Job(request, content)
+            path = f"{root}/{file.path}"
+            stamp_now = stamp(path, began)
+            stamp_then, content_hash = earlier.get(file.path, (UNSETTLED, b""))
+            key = key_of(request, content_hash)
+            if stamp_now == UNSETTLED or stamp_now != stamp_then or key not in survey.table.known:
+                try:
+                    content = read_bytes(path)
+                except FileError as error:
+                    survey.unreadable[file.path] = unreadable(request, error)
+                    survey.unreadable[file.path].digest = key_of(request, error.cause)
+                    continue
+                content_hash = sha256(content).digest()
+                key = key_of(request, content_hash)
+                if key not in survey.table.known:
+                    survey.jobs[key] = _Job(request, content)
+            survey.keys[file.path] = key
+            hashes[file.path] = stamp_now, content_hash
+        if hashes != earlier:
+            shelf.write(f"{self._depth}-hashes", hashes)
         return survey
 
-    def _restored(self, root: Path, survey: _Survey, entries: dict[bytes, bytes]) -> dict[str, Document]:
+    def _restored(self, root: Path, survey: _Survey) -> dict[str, Document]:
         """Fresh results take the same way as cached ones, so the two cannot differ."""
         earlier = self._documents.get(root, {})
         documents = dict(survey.unreadable)
         for path, key in survey.keys.items():
-            digest = key.decode()
-            if path in earlier and earlier[path].digest == digest:
+            if path in earlier and earlier[path].digest == key:
                 documents[path] = earlier[path]
             else:
-                documents[path] = restore(entries[key], digest)
+                documents[path] = restore(survey.table.known[key], key)
         return documents
-
-
-def _key(request: Request, content: bytes) -> bytes:
-    digest = sha256(repr((*request.file, *request[1:])).encode(errors="surrogatepass"))
-    digest.update(content)
-    return digest.hexdigest()[:32].encode()
 
 
 def _parse_all(jobs: list[_Job]) -> list[bytes]:

@@ -20,7 +20,7 @@ def store(document: Document) -> bytes:
     return msgspec.json.encode(replace(document, phases=phases))
 
 
-def restore(stored: bytes, digest: str) -> Document:
+def restore(stored: bytes | memoryview, digest: str) -> Document:
     document = _DECODER.decode(stored)
     document.digest = digest
     for record in document.phases:

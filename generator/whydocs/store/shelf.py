@@ -3,6 +3,7 @@
 Put in only what has been redacted. A value is plain data that msgspec can read back by its `shape`.
 """
 
+import math
 import os
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
@@ -36,10 +37,19 @@ class Shelf:
             self.write(name, value, key)
         return value
 
-    def parts(self, name: str, shape: type[T], builders: Mapping[str, Callable[[], T]]) -> list[T]:
-        """A value for each key. Only the new keys' are built, so an edit to one change costs only that change."""
+    def parts(
+        self, name: str, shape: type[T], builders: Mapping[str, Callable[[], T]], worth_a_pool: float = math.inf
+    ) -> list[T]:
+        """A value for each key. Only the new keys' are built, on all cores if they are more than `worth_a_pool`."""
+        from whydocs.system.parallel import CAN_FORK, map_on_all_cores
+
         table = Table(self, name)
-        packed = {key: table.known.get(key) or msgpack.encode(build()) for key, build in builders.items()}
+        new_keys = [key for key in builders if key not in table.known]
+        # Only a forked worker has the builders without their being sent to it.
+        is_large = CAN_FORK and len(new_keys) > worth_a_pool
+        built = map_on_all_cores(lambda key: msgpack.encode(builders[key]()), new_keys, is_large)
+        fresh = dict(zip(new_keys, built, strict=True))
+        packed = {key: fresh.get(key) or table.known[key] for key in builders}
         table.keep(packed)
         return list(map(msgpack.Decoder(shape).decode, packed.values()))
 

@@ -12,10 +12,10 @@ from whydocs.publish.decisions.addresses import INDEX as INDEX
 from whydocs.publish.decisions.addresses import Viewpoint, page_address
 from whydocs.publish.decisions.addresses import page_anchor as page_anchor
 from whydocs.publish.decisions.addresses import page_name as page_name
-from whydocs.publish.decisions.cache import RenderedEntries
 from whydocs.publish.decisions.entries import EntryWriter
 from whydocs.publish.listing import Listing, guess_for_designs, no_guess
 from whydocs.publish.safe_markdown import escape_text
+from whydocs.store import Shelf, key_of
 from whydocs.system.parallel import CAN_FORK, map_on_all_cores
 
 if TYPE_CHECKING:
@@ -154,13 +154,11 @@ class DecisionPages:
 
         if not self.remembers:
             return list(map(render, self._decisions_on(name)))
-        rendered = RenderedEntries(self.project.root, name)
-        texts = []
+        builders = {}
         for decision in self._decisions_on(name):
-            inputs = self._inputs_of(decision), decision.ref in writer.phase_closers
-            texts.append(rendered.text(inputs, partial(render, decision)))
-        rendered.save()
-        return texts
+            key = key_of(self._inputs_of(decision), decision.ref in writer.phase_closers)
+            builders[key] = partial(render, decision)
+        return Shelf(self.project.root).parts(f"page-{key_of(name)}", str, builders)
 
     def _local(self, capability: Capability) -> Capability:
         return capability._replace(name=self._viewpoint.local(capability.name))

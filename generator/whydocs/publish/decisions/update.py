@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +10,11 @@ from whydocs.model.config import Project
 from whydocs.model.errors import UsageError
 from whydocs.project.members import repository_top
 from whydocs.project.settings import output_folder
-from whydocs.publish.decisions.cache import key_of
 from whydocs.publish.decisions.folder import Edit, apply_edits, content_of, plan_edits
 from whydocs.publish.decisions.pages import DecisionPages, render_together
 from whydocs.resolve.exclusion import published
 from whydocs.sources.source import Depth
-from whydocs.system.cache import cache_file, read_entries, write_entries
+from whydocs.store import Shelf, key_of
 from whydocs.system.locks import locked
 
 
@@ -74,10 +72,10 @@ class _Folder:
     def __init__(self, pages: DecisionPages) -> None:
         self.pages = pages
         self.path = output_folder(pages.project, pages.project.config.output_dir)
-        self._cache = cache_file(pages.project.root, "decision-pages")
-        self._keys = {name: key_of((name, pages.inputs(name))) for name in pages.names}
-        self._known = read_entries(self._cache)
-        self._current: dict[bytes, bytes] = {}
+        self._shelf = Shelf(pages.project.root)
+        self._keys = {name: key_of(name, pages.inputs(name)) for name in pages.names}
+        self._known = self._shelf.read("decision-pages", dict[str, str]) or {}
+        self._current: dict[str, str] = {}
 
     def find_stale(self) -> list[str]:
         """The pages that have to be rendered."""
@@ -98,8 +96,7 @@ class _Folder:
             return
         entries = {key: self._current.get(key) or self._digest(name) for name, key in self._keys.items()}
         if entries != self._known:
-            write_entries(self._cache, entries)
+            self._shelf.write("decision-pages", entries)
 
-    def _digest(self, name: str) -> bytes:
-        content = content_of(self.path / name)
-        return b"missing" if content is None else sha256(content).hexdigest().encode()
+    def _digest(self, name: str) -> str:
+        return key_of(content_of(self.path / name))

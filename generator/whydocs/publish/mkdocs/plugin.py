@@ -31,8 +31,8 @@ from whydocs.publish.mkdocs.own_records import OwnRecords
 from whydocs.publish.pages.addresses import Addresses
 from whydocs.publish.pages.context import site_context
 from whydocs.publish.report import fails, tally
-from whydocs.publish.site.cache import SiteCache
 from whydocs.publish.site.content import SCRIPTS, STYLES, SiteContent
+from whydocs.store import Shelf
 from whydocs.system.templates import shipped
 
 log = get_plugin_logger("whydocs")
@@ -134,7 +134,7 @@ def _content(project: Project, catalog: Catalog, files: Files, config: MkDocsCon
     taken = frozenset(file.dest_uri.removesuffix("index.html") for file in included)
     to = Addresses(taken, "" if config.use_directory_urls else "index.html")
     context = site_context(project, catalog, to, config.site_name, config.site_url, config.repo_url)
-    return SiteContent(context, SiteCache(project.root, "plugin"))
+    return SiteContent(context, Shelf(project.root).section("plugin"))
 
 
 def _add_files(content: SiteContent, files: Files, config: MkDocsConfig) -> None:

@@ -11,9 +11,9 @@ import msgspec
 
 from whydocs.publish.pages.context import Context
 from whydocs.publish.search.segment import Segment
-from whydocs.publish.site.cache import key_of
 from whydocs.query.filters import all_aliases
 from whydocs.query.search import ranking, vocabulary, weights, words
+from whydocs.store import key_of
 
 FOLDER = "assets/whydocs/search/"
 
@@ -50,7 +50,7 @@ def record_files(keyed: Sequence[KeyedSegment]) -> Iterator[tuple[str, bytes]]:
 
 def _edition(keyed: Sequence[KeyedSegment]) -> str:
     """The files say which build they are from, so that a browser never mixes two."""
-    return key_of(*(each.key.encode() for each in keyed))[:_NAME_LENGTH]
+    return key_of([each.key for each in keyed])[:_NAME_LENGTH]
 
 
 def _head(context: Context, keyed: Sequence[KeyedSegment], buckets: int) -> dict[str, object]:

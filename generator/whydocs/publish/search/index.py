@@ -17,8 +17,9 @@ from whydocs.publish.search.files import KeyedSegment, ranking_files, record_fil
 from whydocs.publish.search.passages import without_excluded
 from whydocs.publish.search.records import ChangeEntries, all_that_records_show, change_entries, page_entries
 from whydocs.publish.search.segment import Segment, SegmentBuilder
-from whydocs.publish.site.cache import SiteCache, key_of, program_key
 from whydocs.publish.site.changes import CHANGES_IN_A_SHIFT, RenderedChanges
+from whydocs.store import Shelf, key_of
+from whydocs.store.program import program_key
 from whydocs.system.parallel import CAN_FORK, in_shifts, map_on_all_cores, started_on_all_cores
 
 _CHANGES_IN_A_SEGMENT = 40
@@ -34,7 +35,7 @@ _segment_decoder = msgspec.msgpack.Decoder(Segment)
 class SearchIndex:
     """Without `changes` it has no full text and nothing to show: it only ranks references."""
 
-    def __init__(self, context: Context, cache: SiteCache, changes: RenderedChanges | None) -> None:
+    def __init__(self, context: Context, cache: Shelf, changes: RenderedChanges | None) -> None:
         self._context = context
         self._cache = cache
         self._changes = changes
@@ -43,7 +44,8 @@ class SearchIndex:
             self._decisions[decision.change].append(decision)
         count = _segment_count(context)
         self._buckets = min(count * _BUCKETS_FOR_A_SEGMENT, _MOST_BUCKETS)
-        self._shared_key = key_of(program_key(), repr((self._buckets, _addresses(context))).encode()).encode()
+        # The files are named after the keys, and a browser must not keep one across an upgrade.
+        self._shared_key = key_of(program_key(), self._buckets, _addresses(context))
         self._members = {self._key(change_ids): change_ids for change_ids in _deal(context, count)}
         self._list_pages: list[SitePage] = []
         self._segments: dict[str, Segment] = {}  # by key
@@ -84,12 +86,12 @@ class SearchIndex:
             yield from record_files(segments)
 
     def _key(self, change_ids: list[str]) -> str:
-        inputs = [self._shared_key]
+        inputs: list[object] = [self._shared_key]
         for change_id in change_ids:
             change = self._context.catalog.changes[change_id]
             inputs.append(all_that_records_show(self._context, change, self._decisions[change_id]))
             if self._changes is not None:
-                inputs.append(self._changes.pages_key(change_id).encode())
+                inputs.append(self._changes.pages_key(change_id))
         return key_of(*inputs)
 
     def _index_changes(self, key: str) -> bytes:
@@ -103,7 +105,7 @@ class SearchIndex:
     def _index_list_pages(self) -> None:
         """Capabilities, projects and merge logs make one more segment."""
         pages = self._list_pages
-        key = key_of(self._shared_key, b"lists", msgspec.msgpack.encode(pages, enc_hook=str.__str__))
+        key = key_of(self._shared_key, "lists", pages)
         self._order.append(key)
         if self._take_from_cache(key):
             return
@@ -113,14 +115,14 @@ class SearchIndex:
         self._keep([key], [msgspec.msgpack.encode(builder.finish())])
 
     def _take_from_cache(self, key: str) -> bool:
-        part = self._cache.get(key)
+        part = self._cache.read_bytes(key)
         if part is not None:
             self._segments[key] = _segment_decoder.decode(part)
         return part is not None
 
     def _keep(self, keys: Sequence[str], parts: Iterable[bytes]) -> None:
         for key, part in zip(keys, parts, strict=True):
-            self._cache.put(key, part)
+            self._cache.write_bytes(key, part)
             self._segments[key] = _segment_decoder.decode(part)
 
 

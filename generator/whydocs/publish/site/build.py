@@ -4,19 +4,35 @@ from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
+from jinja2.bccache import Bucket, BytecodeCache
+
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.publish.pages.addresses import Addresses
 from whydocs.publish.pages.context import site_context
 from whydocs.publish.site.alongside import alongside, can_start_helper
-from whydocs.publish.site.cache import KeptTemplates, SiteCache
 from whydocs.publish.site.changes import Progress, no_progress
 from whydocs.publish.site.content import SiteContent
 from whydocs.publish.site.folder import Draft, replacing
 from whydocs.publish.site.frame import frame, is_frame_kept
 from whydocs.publish.site.theme import Theme
+from whydocs.store import Shelf
 
 _WORTH_A_HELPER = 200  # changes
+
+
+class _KeptTemplates(BytecodeCache):
+    """Compiling the templates would be a tenth of a build after one edit."""
+
+    def __init__(self, root: Path) -> None:
+        self._shelf = Shelf(root).section("templates")
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if compiled := self._shelf.read_bytes(bucket.key):
+            bucket.bytecode_from_string(bytes(compiled))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._shelf.write_bytes(bucket.key, bucket.bytecode_to_string())
 
 
 def publish_site(
@@ -28,14 +44,14 @@ def publish_site(
         markdown_suffix=".txt" if as_docs_tree else ".md",
     )
     context = site_context(project, catalog, addresses)
-    context.keep_templates_in(KeptTemplates(project.root))
+    context.keep_templates_in(_KeptTemplates(project.root))
     # Each kind of build keeps its own parts, since a build drops all those that it did not use.
     purpose = "export" if as_docs_tree else "site"
     if offline:
         purpose += "-offline"
     builds_frame = not as_docs_tree and can_start_helper() and not is_frame_kept(project.root)
     with alongside(partial(frame, project.root)) if builds_frame else nullcontext():
-        content = SiteContent(context, SiteCache(project.root, purpose), progress)
+        content = SiteContent(context, Shelf(project.root).section(purpose), progress)
     with replacing(folder) as draft:
         if as_docs_tree:
             from whydocs.publish.site.docs_tree import write_docs_tree

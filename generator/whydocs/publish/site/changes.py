@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
+from whydocs.model.config import Project
 from whydocs.publish.pages.changes import ChangeView, view_change
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.site import SitePage
 from whydocs.publish.pages.view_key import change_key, shared_key, still_true
-from whydocs.publish.site.cache import SiteCache, folder_key, key_of, program_key
+from whydocs.store import Shelf, key_of
 from whydocs.system.parallel import CAN_FORK, in_shifts, map_on_all_cores
 
 Progress = Callable[[str, int, int], None]  # the step, how much of it is done, and of how much
@@ -49,7 +51,7 @@ class RenderedChanges:
     def __init__(
         self,
         context: Context,
-        cache: SiteCache,
+        cache: Shelf,
         progress: Progress = no_progress,
         earlier: "RenderedChanges | None" = None,
     ) -> None:
@@ -74,10 +76,11 @@ class RenderedChanges:
 
     def pages(self, change_id: str) -> list[SitePage]:
         key = self.pages_key(change_id)
-        stored = self._cache.get(key)
+        stored = self._cache.read_bytes(key)
         if stored is None:
-            stored = self._render(change_id).pages
-            self._cache.put(key_of(stored), stored)
+            pages = self._render(change_id).pages
+            self._cache.write_bytes(key_of(pages), pages)
+            return _pages_decoder.decode(pages)
         return _pages_decoder.decode(stored)
 
     def cache_keys(self) -> set[str]:
@@ -95,7 +98,7 @@ class RenderedChanges:
         return stale
 
     def _stored_summary(self, key: str) -> _Summary | None:
-        stored = self._cache.get(key)
+        stored = self._cache.read_bytes(key)
         return None if stored is None else _summary_decoder.decode(stored)
 
     def _render_all(self, change_ids: list[str], progress: Progress) -> None:
@@ -107,8 +110,8 @@ class RenderedChanges:
             summary = _summary_decoder.decode(rendered.summary)
             key = self._keys[change_id]
             self._summaries[key] = summary
-            self._cache.put(summary.pages_key, rendered.pages)
-            self._cache.put(key, rendered.summary)
+            self._cache.write_bytes(summary.pages_key, rendered.pages)
+            self._cache.write_bytes(key, rendered.summary)
             progress("Rendering", done, len(change_ids))
 
     def _render(self, change_id: str) -> _Rendered:
@@ -120,17 +123,17 @@ class RenderedChanges:
 
 
 def _cache_keys(context: Context) -> dict[str, str]:
-    shared = key_of(program_key(), _settings_key(context), shared_key(context)).encode()
-    keys = {}
-    for change_id, change in context.catalog.changes.items():
-        keys[change_id] = key_of(shared, change_id.encode(), change_key(context, change))
-    return keys
-
-
-def _settings_key(context: Context) -> bytes:
     project = context.project
     members = [member.project.config for member in context.catalog.projects.values()]
-    settings = repr((project.config, members, context.name, context.site_url)).encode()
+    templates = {str(file): file.read_bytes() for file in own_templates(project) if file.is_file()}
+    shared = key_of(project.config, members, context.site_url, templates, shared_key(context))
+    changes = context.catalog.changes
+    return {change_id: key_of(shared, change_key(context, change)) for change_id, change in changes.items()}
+
+
+def own_templates(project: Project) -> list[Path]:
+    """The team's templates, with their folders."""
     if project.config.templates is None:
-        return settings
-    return settings + folder_key(project.root / project.config.templates, "*")
+        return []
+    folder = project.root / project.config.templates
+    return [folder, *sorted(folder.rglob("*"))]

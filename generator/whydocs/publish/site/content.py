@@ -11,8 +11,8 @@ from whydocs.publish.pages import overview
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.site import SitePage
 from whydocs.publish.search.index import SearchIndex
-from whydocs.publish.site.cache import SiteCache
 from whydocs.publish.site.changes import Progress, RenderedChanges, no_progress
+from whydocs.store import Shelf
 from whydocs.system.templates import shipped
 
 EXPORT = "decisions.json"
@@ -32,7 +32,7 @@ class SiteContent:
     def __init__(
         self,
         context: Context,
-        cache: SiteCache,
+        cache: Shelf,
         progress: Progress = no_progress,
         earlier: "SiteContent | None" = None,
     ) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from whydocs.load import Loader
+from whydocs.load.loader import Loader
 from whydocs.model.catalog import Catalog
 from whydocs.model.errors import WhydocsError
 from whydocs.model.text import counted, escape_controls
@@ -16,9 +16,9 @@ from whydocs.publish.pages.context import site_context
 from whydocs.publish.pages.site import SitePage
 from whydocs.publish.report import fails
 from whydocs.publish.search import files as search_files
-from whydocs.publish.site.cache import SiteCache
 from whydocs.publish.site.content import SiteContent
 from whydocs.publish.site.theme import NOT_FOUND, Theme
+from whydocs.store import Shelf
 
 
 class Preview:
@@ -28,7 +28,7 @@ class Preview:
         self._root = root
         self._say = say
         self._loader = Loader("full")
-        self._cache = SiteCache(root, "serve")
+        self._cache = Shelf(root).section("serve")
         self._lock = threading.Lock()  # requests wait for a refresh, so none gets a stale page
         self._edition: _Edition | None = None
         self._findings: set[str] | None = None  # None until the first load

@@ -1,21 +1,20 @@
 """What the edit hook tells an agent about a file. It runs before every edit, so it loads no catalog unless it must."""
 
-import time
 from collections.abc import Sequence
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from whydocs.load.inputs import current_digest
+from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.text import one_line, shorten
 from whydocs.query import UNCHECKED
 from whydocs.query.hook.cards import Card, holding_cards, successors
 from whydocs.query.hook.spelling import Spelling, spelling_from
-from whydocs.query.kept import Shelf
-from whydocs.query.snapshot import Snapshot, take_snapshot
 from whydocs.query.why.path_keys import Place
 from whydocs.query.why.ties import PathIndex, Tied
 from whydocs.query.why.tracer import Tracer
+from whydocs.store import Shelf, key_of
 
 MOST_CHARACTERS = 1499
 MOST_DECISIONS = 5
@@ -28,12 +27,9 @@ _PATH_CHARACTERS = 200
 
 
 class Cards(NamedTuple):
-    snapshot: Snapshot
-    digest: str  # of the catalog
     holding: dict[str, Card]
     successors: dict[str, list[str]]  # of superseded decisions
     unread: list[str]  # files whose decisions, tags or marks are missing
-    made_ns: int
 
 
 class _Told(NamedTuple):
@@ -47,7 +43,7 @@ def reminder(project: Project, file: Path, session: str | None, working_folder: 
     """Nothing if no decision in force is tied to the file, or if the session has been told already."""
     shelf = Shelf(project.root)
     path = file.relative_to(project.root).as_posix()
-    purpose = f"told-{_short_name(session)}"
+    purpose = f"told-{key_of(session)}"
     told = shelf.read(purpose, _Told) or _Told(set(), set())
     if path in told.paths:
         return ""
@@ -59,40 +55,31 @@ def reminder(project: Project, file: Path, session: str | None, working_folder: 
     refs = _holding(cards, trace.tied)[:MOST_DECISIONS]
     if not refs:
         return ""
-    # Finding a monorepo's projects runs git, so the spelling is kept for as long as the cards are.
-    spelling = shelf.get(
-        f"spelling-{_short_name(working_folder)}",
-        str(cards.made_ns),
-        Spelling,
-        lambda: spelling_from(working_folder, project),
-    )
+    spelling = spelling_from(working_folder, project)
     text, given = _text(cards, path, refs, told.refs, spelling)
     if session:
         shelf.write(purpose, _Told(told.paths | {path}, told.refs | given))
     return text
 
 
-def _short_name(value: object) -> str:
-    return sha256(ascii(value).encode()).hexdigest()[:20]
-
-
 def _cards_and_index(project: Project, shelf: Shelf) -> tuple[Cards, PathIndex]:
-    kept = shelf.read("cards", Cards)
-    if kept and kept.snapshot.is_current():
-        index = shelf.read("paths", PathIndex, kept.digest)
-        if index:
-            return kept, index
-    from whydocs.query.inquiry import Inquiry, lost_links, unread_files
+    if digest := current_digest(project):
+        cards, index = shelf.read("cards", Cards, digest), shelf.read("paths", PathIndex, digest)
+        if cards and index:
+            return cards, index
+    from whydocs.query.inquiry import Inquiry
 
-    began = time.time_ns()
     inquiry = Inquiry(project)
     catalog = inquiry.catalog
-    snapshot = take_snapshot(project.root, catalog, began)
+    return shelf.get("cards", catalog.digest, Cards, lambda: _cards(catalog)), inquiry.path_index
+
+
+def _cards(catalog: Catalog) -> Cards:
+    from whydocs.query.inquiry import lost_links, unread_files
+
     gaps = [*unread_files(catalog), *lost_links(catalog)]
     unread = list(dict.fromkeys(one_line(found.path) for found in gaps))
-    cards = Cards(snapshot, catalog.digest, holding_cards(catalog), successors(catalog), unread, began)
-    shelf.write("cards", cards)
-    return cards, inquiry.path_index
+    return Cards(holding_cards(catalog), successors(catalog), unread)
 
 
 def _holding(cards: Cards, tied: Sequence[Tied]) -> list[str]:

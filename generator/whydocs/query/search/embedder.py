@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,7 +16,8 @@ from whydocs.model.errors import FileError
 from whydocs.model.text import printable, shorten
 from whydocs.query.search.meaning_model import ModelFiles, NoMeaningError
 from whydocs.query.search.tokenizer import LoadingTokenizer
-from whydocs.system.cache import cache_file
+from whydocs.store import key_of
+from whydocs.store.disk import cache_folder
 from whydocs.system.files import write_atomically
 
 Vectors = NDArray[numpy.float32]
@@ -57,9 +57,7 @@ class Embedder:
 
 def _session(files: ModelFiles) -> onnxruntime.InferenceSession:
     """The cache keeps the network in ONNX Runtime's own format, which opens several times as fast."""
-    made_from = f"{files.identity()} {onnxruntime.__version__}"
-    digest = sha256(os.fsencode(made_from)).hexdigest()[:12]
-    converted = cache_file(files.network, f"network-{digest}")
+    converted = cache_folder() / f"network-{key_of(files.identity(), onnxruntime.__version__)}"
     try:
         return _open_converted(converted)
     except Exception:  # it is missing or damaged

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy
 
 from whydocs.model.catalog import Catalog
-from whydocs.query.kept import Shelf
 from whydocs.query.search.embedder import Embedder, Vectors
 from whydocs.query.search.findings import Finding
 from whydocs.query.search.ranking import Match, Ranked
 from whydocs.query.search.weights import feature_title
+from whydocs.store import Shelf
 
 # What the best match by words adds to a likeness, which runs up to 1, if it holds the whole question.
 WORDS_SHARE = 0.75

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.query.filters import Filters, all_aliases
-from whydocs.query.kept import Shelf
 from whydocs.query.search.answer import Hit, Results
 from whydocs.query.search.findings import Finding, findings
 from whydocs.query.search.ranking import FITTING_SHARE, Ranked, rank, unknown_words
 from whydocs.query.search.word_index import WordIndex, build_word_index
+from whydocs.store import Shelf
 
 if TYPE_CHECKING:
     from whydocs.query.search.meaning import MeaningIndex, Progress

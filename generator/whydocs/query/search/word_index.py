@@ -8,10 +8,10 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog
-from whydocs.query.kept import Shelf, key_of
 from whydocs.query.search.findings import Finding, decisions_by_change
 from whydocs.query.search.vocabulary import synonym_table
 from whydocs.query.search.weights import FULL_WEIGHT, term_weights
+from whydocs.store import Shelf, key_of
 
 NO_PROPOSAL = -1
 

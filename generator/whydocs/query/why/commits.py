@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from whydocs.query.kept import Shelf
 from whydocs.query.why.path_keys import Place, is_within
+from whydocs.store import Shelf
 from whydocs.system.git import GitError, git, try_git
 
 MOST_COMMITS = 20_000

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from whydocs.model.text import one_line
-from whydocs.query.kept import Shelf
 from whydocs.query.why.commits import (
     MOST_COMMITS,
     Commit,
@@ -18,6 +17,7 @@ from whydocs.query.why.commits import (
 )
 from whydocs.query.why.path_keys import FileNames, Place
 from whydocs.query.why.ties import PathIndex, Tie, Tied, commit_ties, line_ties, ranked, text_ties
+from whydocs.store import Shelf
 from whydocs.system.git import GitError
 
 

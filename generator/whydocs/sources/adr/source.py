@@ -23,6 +23,7 @@ def _find(project: Project, layout: Layout) -> list[SourceFile]:
     for folder in adr_folders(project.root, project.config):
         paths += _files_below(lister, folder, _MOST_SUBFOLDERS)
     layout.diagnostics += seen.diagnostics
+    layout.consulted += filter(may_be_record, paths)  # its first line says whether it is one of our pages
     files = [_source_file(path) for path in _own_records(project.root, paths)]
     if project.config.adr_folders != ():
         for change in layout.changes:

@@ -1,0 +1,66 @@
+"""What the last catalog was made from, so that a later command can check it without reading a file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from whydocs.model.catalog import Member, Siblings
+from whydocs.model.config import Project
+from whydocs.project import paths
+from whydocs.project.members import find_members, siblings_of
+from whydocs.project.stores import registry_file
+from whydocs.store import Shelf, key_of
+from whydocs.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from whydocs.resolve.project_files import ProjectFiles
+    from whydocs.sources.source import Depth
+
+
+class Scope(NamedTuple):
+    """The projects that a catalog covers, with their settings. Every command works this out anew."""
+
+    top: Project
+    members: list[Member]
+    siblings: Siblings
+
+    @classmethod
+    def of(cls, top: Project) -> Scope:
+        members = find_members(top)
+        return cls(top, members, Siblings() if members else siblings_of(top))
+
+
+class _Inputs(NamedTuple):
+    snapshot: Snapshot
+    digest: str
+
+
+def current_digest(project: Project, depth: Depth = "full") -> str | None:
+    """The digest that the catalog would have if it were loaded now. None if only loading it can tell."""
+    inputs = Shelf(project.root).read(f"{depth}-inputs", _Inputs, key_of(Scope.of(project)))
+    return inputs.digest if inputs and inputs.snapshot.is_current() else None
+
+
+def remember_inputs(scope: Scope, depth: Depth, projects: Sequence[ProjectFiles], digest: str, began: int) -> None:
+    snapshot = Snapshot.take(_watched(scope, projects), began)
+    Shelf(scope.top.root).write(f"{depth}-inputs", _Inputs(snapshot, digest), key_of(scope))
+
+
+def digest_of(scope: Scope, projects: Iterable[ProjectFiles]) -> str:
+    read = [(project.layout, [document.digest for document in project.documents.values()]) for project in projects]
+    return key_of(scope, read)
+
+
+def _watched(scope: Scope, projects: Iterable[ProjectFiles]) -> Iterator[str]:
+    """Editing, adding or removing a file changes the stamp of one of these."""
+    yield str(registry_file())
+    for member in scope.siblings.members:  # one that could not be read has no files below
+        yield str(member.project.root / "openspec")
+        yield from (str(member.project.root / name) for name in paths.POINTERS)
+    for project in projects:
+        root = scope.top.root / project.folder
+        for path in (*paths.POINTERS, *project.layout.folders, *project.documents):
+            yield f"{root}/{path}"
+        for path in project.layout.consulted:
+            yield str(root / path)
