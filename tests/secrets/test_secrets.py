@@ -111,6 +111,11 @@ SECRETS = [
 ]
 
 PROSE = [
+    'PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]',
+    'PASSWORD_ENCODERS = "bcrypt12,legacy!"',
+    'PASSWORD_CHECK = "shop.auth.Pbkdf2Check"',
+    "token = str(uuid4())",
+    "password = b64encode(urandom(32))",
     "Edit settings.local.json, .env.local or CLAUDE.local.md when namespace_key == 'main'.",
     "Use threading.local() or self.private; containers reach host.docker.internal.",
     "Send `Authorization: Bearer <token>` or Authorization: Bearer $API_TOKEN, with bearer authentication.",
@@ -282,3 +287,14 @@ def test_a_long_run_of_prefixes_is_not_judged_again_for_each(monkeypatch):
 def test_an_uploaded_file_and_a_login_still_name_a_machine():
     text = "curl -d @/home/ada/a.json, see @/Users/ada/b, as ada@company.internal or on api.internal"
     assert sanitize(text).text == "curl -d @~/a.json, see @~/b, as ada@[HOST] or on [HOST]"
+
+
+@pytest.mark.parametrize("body", [COMMIT, f"{COMMIT}…", "0123456789abcdef" * 2 + "01234567"])
+def test_a_hexadecimal_key_of_its_whole_length_is_sure(body):
+    assert find_secrets(f"Used sbp_{body}") == [Secret("supabase-key", 5, 49, sure=True)]
+
+
+@pytest.mark.parametrize("head", ["", "Xk9!"])
+def test_a_key_inside_a_password_does_not_cut_the_password_short(head):
+    password = f"{head}ghp_{noise(36)}!{noise(9)}"
+    assert sanitize(f'password = "{password}"').text == 'password = "[REDACTED:github-token]"'

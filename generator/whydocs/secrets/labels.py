@@ -37,11 +37,12 @@ _HARMLESS_KEYS = word_set(
 _PASS_OWNERS = word_set("db database sql mysql pg postgres redis smtp mail ftp ssh admin root user auth")
 # After the label, these say that the value is something about the secret.
 _ABOUT_A_SECRET = word_set(
-    """id ids name names file path dir url uri endpoint arn ref hash hashed sha digest checksum
+    """id name file path dir url uri endpoint arn ref hash hashed sha digest checksum
     fingerprint thumbprint prefix suffix type kind format length len size count limit ttl expiry
     expires expiration timeout at env var header field param pattern regex policy address mint
     contract version provider method mode source store error label usage algorithm alg issuer
-    audience domain host user username email enabled required rotation manager helper"""
+    audience domain host user username email enabled required rotation manager helper hasher
+    validator encoder generator handler backend class"""
 )
 
 
@@ -50,7 +51,7 @@ def read_label(name: str, word_before: str = "") -> Label | None:
     """`word_before` is for a label in a sentence, as in "the API key"."""
     words = _split(name)
     position = _last_label_word(words)
-    if position is None or _ABOUT_A_SECRET.intersection(words[position + 1 :]):
+    if position is None or any(map(_is_about_a_secret, words[position + 1 :])):
         return None
     qualifier = words[position - 1] if position else word_before.lower()
     is_variable = name.isupper() and position > 0
@@ -62,6 +63,10 @@ def read_label(name: str, word_before: str = "") -> Label | None:
     if "public" in words or "anon" in words:
         label = label._replace(is_vague=True)
     return label
+
+
+def _is_about_a_secret(word: str) -> bool:
+    return word in _ABOUT_A_SECRET or word.removesuffix("s") in _ABOUT_A_SECRET
 
 
 def _split(name: str) -> list[str]:

@@ -34,6 +34,7 @@ _PLACE = r"""(?x)
     | [a-z]{2,15}+(?:/[a-z][a-z_-]{1,30}+\d{0,2}+){2,}+      # prod/db/master-v2
     | (?:[a-z]{1,15}+\d?-)++(?:credentials|creds|tls|certs?|config)    # postgres-credentials
     | 0x[\da-fA-F]{40}                                       # an Ethereum address
+    | (?:[a-z][a-z\d_]*+\.){2,}+[A-Z][A-Za-z\d]*[a-z]{3}      # django.contrib.auth.hashers.MD5PasswordHasher
     | \#[a-z]++(?:-[a-z]++)++                                # #api-keys
     | [A-Z][A-Z\d]{0,11}+(?:_[A-Z\d]{1,16}+)++               # S3_API_KEY
 """
@@ -44,6 +45,7 @@ _CALL = (  # os.getenv(name)
 )
 
 _METHOD_CALL = r"\[?[A-Za-z][a-z]{2}\w*+(?:\.\w++)++[(!].*"  # apigwv2.ApiKey.fromId(this
+_NESTED_CALLS = r"[a-z_][a-z\d_.]*+\([a-z\d_.,=+*/()-]*[()]"  # str(uuid4())
 
 _WORDING_PART = rf"(?:{_WORD}\d{{0,3}}+(?=[-/])|v\d{{1,4}}|{_WORD}|[A-Z]{{2,6}}\d{{1,3}}|\d{{1,4}})"
 _WORDING = rf"[(\[*_]{{0,2}}{_WORDING_PART}(?:[-/_.+]{_WORDING_PART})*+[!?*_]{{0,2}}"
@@ -85,7 +87,7 @@ def is_reference(value: str, *, quoted: bool = False) -> bool:
         return True
     if quoted:
         return False
-    return any(re.fullmatch(code, value) for code in (_DOTTED_NAME, _CALL, _METHOD_CALL))
+    return any(re.fullmatch(code, value) for code in (_DOTTED_NAME, _CALL, _METHOD_CALL, _NESTED_CALLS))
 
 
 def is_wording(value: str) -> bool:

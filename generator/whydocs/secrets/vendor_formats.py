@@ -3,14 +3,14 @@
 _ALNUM = "[A-Za-z0-9]"
 _URL_SAFE = "[A-Za-z0-9_-]"
 _BASE64 = "[A-Za-z0-9+/=]"
-_HEX = "[a-fA-F0-9]"
+HEX = "[a-fA-F0-9]"
 
 # Each row: the kind, its prefixes, the characters that follow, and how many there are at least.
 PREFIXED = (
     # Model providers and their tools
     ("anthropic-key", "sk-ant-", _URL_SAFE, 20),
     ("openai-key", "sk-proj- sk-svcacct- sk-admin- sk-None-", _URL_SAFE, 20),
-    ("openrouter-key", "sk-or-v1-", _HEX, 64),
+    ("openrouter-key", "sk-or-v1-", HEX, 64),
     ("langfuse-key", "sk-lf-", "[a-f0-9-]", 36),
     ("minimax-key", "sk-api-", _URL_SAFE, 100),
     ("openai-key", "sk-", _ALNUM, 20),  # also DeepSeek's, Moonshot's and others'
@@ -30,13 +30,13 @@ PREFIXED = (
     ("llamacloud-key", "llx-", _ALNUM, 44),
     ("wandb-key", "wandb_v1_", _URL_SAFE, 77),
     ("tavily-key", "tvly-", _URL_SAFE, 32),
-    ("elevenlabs-key", "sk_", _HEX, 48),
+    ("elevenlabs-key", "sk_", HEX, 48),
     # Clouds, hosting and databases
     ("aws-access-key", "AKIA ASIA ABIA ACCA", "[A-Z0-9]", 16),
     ("aws-bedrock-key", "ABSK bedrock-api-key-", _BASE64, 100),
     ("alibaba-key", "LTAI", _ALNUM, 17),
     ("cloudflare-token", "cfut_ cfat_", _ALNUM, 48),
-    ("digitalocean-token", "dop_v1_ doo_v1_ dor_v1_", _HEX, 64),
+    ("digitalocean-token", "dop_v1_ doo_v1_ dor_v1_", HEX, 64),
     ("heroku-key", "HRKU-", _URL_SAFE, 36),
     ("vercel-token", "vcp_ vck_ vca_ vcr_ vci_", _URL_SAFE, 50),
     ("netlify-token", "nfp_ nfc_ nfo_ nfu_ nfb_", _ALNUM, 36),
@@ -45,16 +45,17 @@ PREFIXED = (
     ("render-key", "rnd_", _ALNUM, 28),
     ("deno-token", "ddp_", _ALNUM, 36),
     ("scalingo-token", "tk-us-", _URL_SAFE, 48),
+    ("supabase-key", "sbp_ sbp_v0_ sbp_oauth_", HEX, 40),
     ("supabase-key", "sbp_ sb_secret_", _URL_SAFE, 31),
     ("neon-key", "napi_", _ALNUM, 64),
     ("planetscale-token", "pscale_tkn_ pscale_pw_ pscale_oauth_", _URL_SAFE, 32),
     ("mongodb-key", "mdb_sa_sk_", _URL_SAFE, 40),
     ("cockroachdb-key", "CCDB1_", _URL_SAFE, 63),
-    ("databricks-token", "dapi", _HEX, 32),
+    ("databricks-token", "dapi", HEX, 32),
     ("elastic-key", "essu_", _BASE64, 60),
     ("tailscale-key", "tskey-", _URL_SAFE, 24),
     ("openshift-token", "sha256~", _URL_SAFE, 43),
-    ("pulumi-token", "pul-", _HEX, 40),
+    ("pulumi-token", "pul-", HEX, 40),
     # Stores of secrets
     ("vault-token", "hvs. hvb. hvr.", _URL_SAFE, 24),
     ("doppler-token", "dp.pt. dp.st. dp.sa. dp.ct.", "[A-Za-z0-9_.-]", 40),
@@ -74,32 +75,32 @@ PREFIXED = (
     ("package-token", "npm_", _ALNUM, 36),
     ("package-token", "pypi-AgE", _URL_SAFE, 50),
     ("package-token", "hf_ api_org_", _ALNUM, 34),
-    ("package-token", "rubygems_ CLOJARS_", _HEX, 48),
+    ("package-token", "rubygems_ CLOJARS_", HEX, 48),
     ("docker-token", "dckr_pat_ dckr_oat_ SWMTKN-1-", _URL_SAFE, 27),
     ("artifactory-key", "AKCp cmVmdGtu", _ALNUM, 56),
     ("circleci-token", "CCIPAT_ CCIPRJ_", _URL_SAFE, 60),
     ("buildkite-token", "bkua_ bkaa_ bkct_ bkpat_", _URL_SAFE, 40),
-    ("sonar-token", "sqp_ squ_ sqa_", _HEX, 40),
+    ("sonar-token", "sqp_ squ_ sqa_", HEX, 40),
     ("sourcegraph-token", "sgp_", _URL_SAFE, 40),
     ("postman-key", "PMAK-", "[a-f0-9-]", 59),
     # Commerce and payments
     ("stripe-key", "sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_", _ALNUM, 16),
-    ("shopify-token", "shpat_ shpca_ shppa_ shpss_", _HEX, 32),
+    ("shopify-token", "shpat_ shpca_ shppa_ shpss_", HEX, 32),
     ("square-token", "sq0atp- sq0csp-", _URL_SAFE, 22),
     ("square-token", "EAAA", _URL_SAFE, 60),
-    ("woocommerce-key", "ck_ cs_", _HEX, 40),
+    ("woocommerce-key", "ck_ cs_", HEX, 40),
     ("paddle-key", "pdl_live_apikey_ pdl_sdbx_apikey_", _URL_SAFE, 50),
     ("polar-token", "polar_at_ polar_oat_ polar_pat_", _URL_SAFE, 20),
     ("flutterwave-key", "FLWSECK- FLWSECK_TEST-", _URL_SAFE, 32),
     ("xendit-key", "xnd_production_ xnd_development_", _ALNUM, 56),
-    ("shippo-token", "shippo_live_ shippo_test_", _HEX, 40),
+    ("shippo-token", "shippo_live_ shippo_test_", HEX, 40),
     ("easypost-key", "EZAK EZTK", _ALNUM, 54),
     ("duffel-token", "duffel_live_ duffel_test_", _URL_SAFE, 43),
     # Messages, monitoring and work tools
     ("slack-token", "xoxa- xoxb- xoxc- xoxe- xoxo- xoxp- xoxr- xoxs- xapp-", "[A-Za-z0-9-]", 11),
-    ("twilio-key", "SK", _HEX, 32),
+    ("twilio-key", "SK", HEX, 32),
     ("sendgrid-key", "SG.", "[A-Za-z0-9_.-]", 66),
-    ("mailgun-key", "key-", _HEX, 32),
+    ("mailgun-key", "key-", HEX, 32),
     ("brevo-key", "xkeysib- xsmtpsib-", _URL_SAFE, 81),
     ("resend-key", "re_", "[A-Za-z0-9_]", 33),
     ("mailersend-token", "mlsn.", _ALNUM, 30),

@@ -9,7 +9,7 @@ from whydocs.secrets import stand_ins
 from whydocs.secrets.made_up import is_dummy
 from whydocs.secrets.randomness import generated_length, share_of_words
 from whydocs.secrets.secret import Secret
-from whydocs.secrets.vendor_formats import OTHERS, PREFIXED
+from whydocs.secrets.vendor_formats import HEX, OTHERS, PREFIXED
 from whydocs.secrets.verdicts import Verdict
 
 _START_OF_KEY = re.compile(r"(?<![A-Za-z0-9])[A-Za-z1].")
@@ -31,12 +31,14 @@ _PRIVATE_KEY = rf"""(?x)
 _SHORTEST_PRIVATE_KEY = 60
 
 
-def _by_first_two_characters() -> dict[str, list[tuple[str, str, str]]]:
+def _by_first_two_characters() -> dict[str, list[tuple[str, str, str, int | None]]]:
     """A look-up costs less than one pattern for all vendors, which is slow to compile."""
     formats = defaultdict(list)
     for kind, prefixes, characters, shortest in PREFIXED:
+        # A hexadecimal key has one length. One that long is not cut, and its digits are no proof of a dummy.
+        whole_length = shortest if characters == HEX else None
         for prefix in prefixes.split():
-            formats[prefix[:2]].append((kind, prefix, f"{characters}{{{shortest},}}+"))
+            formats[prefix[:2]].append((kind, prefix, f"{characters}{{{shortest},}}+", whole_length))
     return dict(formats)
 
 
@@ -69,13 +71,15 @@ def _prefixed_keys(text: str, word_start: int, word_end: int) -> Iterator[Secret
     while opening := _START_OF_KEY.search(text, position, word_end):
         start = opening.start()
         position = start + 1
-        for kind, prefix, body_pattern in _FORMATS.get(opening[0], ()):
+        for kind, prefix, body_pattern, whole_length in _FORMATS.get(opening[0], ()):
             body = _body_after(prefix, body_pattern, text, start)
             if body is None:
                 continue
             end = start + len(prefix) + len(body)
             is_by_chance = prefix.isalnum() and _is_inside_base64(text, start, end)
             verdict = Verdict.HARMLESS if is_by_chance else _judge_key(body, text, end)
+            if verdict is Verdict.DOUBTFUL and len(body) == whole_length:
+                verdict = Verdict.SURE
             if verdict is not Verdict.HARMLESS:
                 is_sure = verdict is Verdict.SURE and not _ends_a_name(text, start, prefix)
                 yield Secret(kind, start, end, is_sure)
