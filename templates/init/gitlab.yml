@@ -33,8 +33,13 @@
     - if: $CI_COMMIT_BRANCH || $CI_COMMIT_TAG
 {% endif %}
   script:
-    - git fetch origin "${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-$CI_DEFAULT_BRANCH}"
-    - BASE=FETCH_HEAD
+    # GitLab names a merge request's base. Fetching it would be wrong in a fork, whose origin is the fork.
+    - BASE="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
+    - |
+      if [ -z "$BASE" ]; then
+        git fetch origin "${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-$CI_DEFAULT_BRANCH}"
+        BASE=FETCH_HEAD
+      fi
     # Two merge requests that each passed can bend a reference once both are merged.
     - |
       if [ "$CI_COMMIT_BRANCH" = "$CI_DEFAULT_BRANCH" ] && git cat-file -e "$CI_COMMIT_BEFORE_SHA" 2>/dev/null; then

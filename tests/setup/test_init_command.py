@@ -16,7 +16,17 @@ import yaml
 from scratch import Scratch, phase
 
 SOURCE = ("--source", "https://example.com/tools/whydocs.git@v1")
-EVERYTHING = ("init", "--github", "--gitlab", "--pre-commit", "--agents", "--handshakes", "--episodes", *SOURCE)
+EVERYTHING = (
+    "init",
+    "--github",
+    "--gitlab",
+    "--pages",
+    "--pre-commit",
+    "--agents",
+    "--handshakes",
+    "--episodes",
+    *SOURCE,
+)
 HOOK = {"repo": "https://example.com/tools/whydocs.git", "rev": "v1", "hooks": [{"id": "whydocs-decisions"}]}
 WORKFLOW = ".github/workflows/whydocs.yml"
 PRE_COMMIT = ".pre-commit-config.yaml"
@@ -95,7 +105,6 @@ def test_ignore_rules_keep_the_mark_and_the_line_endings(project):
     [
         ("https://example.com/a/w.git", "https://example.com/a/w.git"),
         ("git+https://example.com:8443/a/w/@release/1.0", "https://example.com:8443/a/w@release/1.0"),
-        ("git@example.com:a/w.git@v1", "ssh://git@example.com/a/w.git@v1"),
     ],
 )
 def test_a_given_source(project, given, requirement):
@@ -110,6 +119,18 @@ def test_a_bad_source_is_refused_before_anything_is_written(project, given):
     before = files(project)
     said = project.run("init", "--github", "--source", given, code=2).stderr
     assert "--source" in said and "hunter2" not in said and files(project) == before
+
+
+def test_pre_commit_may_use_ssh(project):
+    project.run("init", "--pre-commit", "--source", "git@example.com:a/w.git@v1")
+    assert load(project, PRE_COMMIT)["repos"] == [HOOK | {"repo": "ssh://git@example.com/a/w.git", "rev": "v1"}]
+
+
+def test_a_new_claude_md_keeps_agents_md_read(project):
+    project.write("AGENTS.md", "# Our rules\n")
+    for _ in range(2):
+        project.run("init", "--agents")
+        assert project.read("CLAUDE.md") == "@AGENTS.md\n"
 
 
 def test_the_source_defaults_to_the_installed_commit(project):
@@ -164,7 +185,7 @@ def test_gitlab_jobs_fit_the_pipeline_that_is_there(project):
     project.write(
         ".gitlab-ci.yml", "include: base.yml\nstages: [lint, ship]\njob:\n  script: !reference [.a, script]\n"
     )
-    project.run("init", "--gitlab", *SOURCE)
+    project.run("init", "--gitlab", "--pages", *SOURCE)
     assert project.read(".gitlab-ci.yml").startswith("include:\n  - base.yml\n  - local: /.gitlab/whydocs.yml\nstages")
     jobs = load(project, ".gitlab/whydocs.yml")
     assert (jobs["whydocs"]["stage"], jobs["pages"]["stage"]) == ("lint", "ship")

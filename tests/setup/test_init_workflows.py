@@ -11,7 +11,7 @@ from scratch import Scratch, phase
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
 
-INIT = ("init", "--github", "--gitlab", "--source", "https://example.com/whydocs.git@v1")
+INIT = ("init", "--github", "--gitlab", "--pages", "--source", "https://example.com/whydocs.git@v1")
 GITHUB = ".github/workflows/whydocs.yml"
 GITLAB = ".gitlab/whydocs.yml"
 IN_MERGE_REQUESTS = {"if": '$CI_PIPELINE_SOURCE == "merge_request_event"'}
@@ -78,6 +78,29 @@ def test_gitlab_fails_on_it_in_a_merge_request_and_on_the_default_branch(bent, t
     merged = run_gitlab_check(bent, code=1, CI_COMMIT_BRANCH="main", CI_COMMIT_BEFORE_SHA=before)
     assert "cache#review-2/D1" in in_request.stderr and "cache#review-2/D1" in merged.stderr
     run_gitlab_check(bent, CI_COMMIT_BRANCH="main", CI_COMMIT_BEFORE_SHA="0" * 40)
+
+
+def test_gitlab_compares_a_fork_s_merge_request_with_its_real_base(bent):
+    bent.git("remote", "add", "origin", bent.root)  # the fork, whose main already holds the request's commits
+    base = bent.git("rev-parse", "HEAD^1")
+    request = {"CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main", "CI_MERGE_REQUEST_DIFF_BASE_SHA": base}
+    assert "cache#review-2/D1" in run_gitlab_check(bent, code=1, **request).stderr
+
+
+def test_nothing_is_deployed_unless_asked_for(project):
+    project.run(*(word for word in INIT if word != "--pages"))
+    assert list(load(project, GITHUB)["jobs"]) == ["check"] and "pages" not in load(project, GITLAB)
+    assert "--pages needs --github or --gitlab" in project.run("init", "--pages", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["/srv/w", "git@example.com:a/w", "http://localhost:3000/w", "https://10.0.0.7/w", "https://git.corp.internal/w"],
+)
+def test_an_address_that_a_hosted_runner_cannot_reach_is_refused(project, source):
+    assert "pass --source https://" in project.run("init", "--gitlab", "--source", source, code=2).stderr
+    assert not (project.root / "Makefile").exists()
+    project.run("init", "--pre-commit", "--source", source)
 
 
 def test_the_actions_and_the_whole_history(project):

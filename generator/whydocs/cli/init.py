@@ -7,13 +7,14 @@ import click
 
 
 @click.command()
-@click.option("--github", is_flag=True, help="Add a workflow that checks pull requests and publishes to Pages.")
+@click.option("--github", is_flag=True, help="Add a workflow that checks pull requests.")
 @click.option("--gitlab", is_flag=True, help="Add the same for GitLab CI.")
+@click.option("--pages", is_flag=True, help="Have that workflow publish the site to Pages, which may be public.")
 @click.option("--pre-commit", is_flag=True, help="Add a pre-commit hook that checks tags and pages.")
 @click.option(
     "--source",
     metavar="URL[@REV]",
-    help="The git address that those three install whydocs from.  [default: where this copy came from]",
+    help="The git address that CI and pre-commit install whydocs from.  [default: where this copy came from]",
 )
 @click.option(
     "--agents",

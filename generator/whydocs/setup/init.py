@@ -11,7 +11,7 @@ from whydocs.project import paths
 from whydocs.project.members import find_members, siblings_of
 from whydocs.setup.agent_tools import TOOLS, add_agent_tools, add_hook
 from whydocs.setup.claude_hooks import HOOKS_ON_REQUEST, SETTINGS
-from whydocs.setup.install_address import given_source, installed_source
+from whydocs.setup.install_address import given_source, installed_source, require_reachable
 from whydocs.setup.instructions import add_instructions, skill_text
 from whydocs.setup.plan import Plan, Step
 from whydocs.setup.project_files import add_ignore_rules, add_make_target
@@ -25,6 +25,7 @@ from whydocs.system.locks import locked
 class Wishes:
     github: bool
     gitlab: bool
+    pages: bool
     pre_commit: bool
     source: str | None
     agents: bool
@@ -38,6 +39,8 @@ def set_up(project: Project, wishes: Wishes) -> list[Step]:
     wants_episodes = wishes.episodes or "episodes" in wishes.claude_hooks
     if wants_episodes and (obstacle := why_no_episodes(project)):
         raise UsageError(f"nothing was written: {obstacle}")
+    if wishes.pages and not (wishes.github or wishes.gitlab):
+        raise UsageError("--pages needs --github or --gitlab")
     plan = Plan(work_tree(project.root) or project.root)
     with locked(plan.top):
         add_make_target(plan, project.root)
@@ -54,17 +57,17 @@ def _add_checks(plan: Plan, project: Project, wishes: Wishes) -> None:
     if not (wishes.github or wishes.gitlab or wishes.pre_commit):
         return
     source = source or installed_source()
+    if wishes.github or wishes.gitlab:
+        require_reachable(source)
     checks = Checks(plan, project, source)
     if wishes.github:
-        checks.add_github()
+        checks.add_github(pages=wishes.pages)
     if wishes.gitlab:
-        checks.add_gitlab()
+        checks.add_gitlab(pages=wishes.pages)
     if wishes.pre_commit:
         checks.add_pre_commit()
     if not (wishes.github or wishes.gitlab):
         return
-    if source.url.startswith(("file:", "ssh:")):
-        plan.say("note", project.root, f"CI must be able to clone {source.url}; an https address is simpler")
     if siblings_of(project).members:
         plan.say("note", project.root, "for one workflow and one site for all projects, run init at the top instead")
     for missing in _not_in_a_clone(project, plan.top):

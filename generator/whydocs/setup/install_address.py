@@ -1,5 +1,6 @@
 """The git address that generated files install whydocs from. It is on no package index, so a bare name will not do."""
 
+import ipaddress
 import json
 import re
 from importlib import metadata
@@ -22,6 +23,7 @@ _ADDRESS = re.compile(
     re.ASCII | re.X,
 )
 _SCP_FORM = re.compile(r"([\w.-]+@[\w.-]+):/?(?=.)")  # the start of git@example.com:tools/whydocs.git
+_LOCAL_DOMAINS = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
 
 
 class Source(NamedTuple):
@@ -52,6 +54,28 @@ def installed_source() -> Source:
             "say where to install it from with --source https://HOST/PATH@TAG"
         )
     return _source(match, commit)
+
+
+def require_reachable(source: Source) -> None:
+    """A hosted runner has none of the user's files, SSH keys or network."""
+    address = urlsplit(source.url)
+    if address.scheme == "ssh":
+        cause = "it has no SSH key"
+    elif _is_local(address.hostname or ""):
+        cause = "that address works only on your machine or network"
+    else:
+        return
+    raise UsageError(
+        f"a hosted runner cannot install whydocs from {source.url}, since {cause}; "
+        "pass --source https://HOST/PATH@TAG. With runners of your own, then edit WHYDOCS_SOURCE in the workflow"
+    )
+
+
+def _is_local(host: str) -> bool:
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_LOCAL_DOMAINS)
 
 
 def _installed_from() -> tuple[str | None, str | None]:

@@ -26,9 +26,16 @@ def add_instructions(plan: Plan, project: Project, topics: list[str], *, for_cla
         files.append(f"{folder}/{topic}.md")
         plan.create(root / files[-1], render(_TEMPLATES[topic], **values), f"agent instructions: {topic}")
     _add_pointers(plan, root / "AGENTS.md", files)
+    if for_claude or (root / "CLAUDE.md").exists() or (root / ".claude").is_dir():
+        _tell_claude(plan, root, files)
+
+
+def _tell_claude(plan: Plan, root: Path, files: list[str]) -> None:
+    """Claude Code reads AGENTS.md only while there is no CLAUDE.md, so a new one must import it."""
     claude = root / "CLAUDE.md"
-    uses_claude = for_claude or claude.exists() or (root / ".claude").is_dir()
-    if uses_claude and "@AGENTS.md" not in plan.text(claude):
+    if plan.content(claude) is None:
+        plan.create(claude, "@AGENTS.md\n", "imports AGENTS.md")
+    elif "@AGENTS.md" not in plan.text(claude):
         _add_pointers(plan, claude, files)
 
 

@@ -34,30 +34,29 @@ class Checks:
             self._name += f"-{phase_slug(folder)}"
             self._command += f" --root {shlex.quote(folder)}"
 
-    def add_github(self) -> None:
+    def add_github(self, *, pages: bool) -> None:
         path = self._plan.top / f".github/workflows/{self._name}.yml"
-        rival = self._workflow_that_deploys(path)
-        is_new = not path.exists()
-        text = self._render("github.yml", publishes=rival is None, branch=self._default_branch())
-        self._add_workflow(path, text, "checks pull requests", rival)
-        if is_new and rival is None:
+        publishes = pages and self._may_publish(path, self._workflow_that_deploys(path))
+        text = self._render("github.yml", publishes=publishes, branch=self._default_branch())
+        self._add_workflow(path, text, "checks pull requests", publishes=publishes)
+        if publishes and not path.exists():
             self._plan.say("note", path, "set Settings > Pages > Source to 'GitHub Actions'; the site may be public")
 
-    def add_gitlab(self) -> None:
+    def add_gitlab(self, *, pages: bool) -> None:
         main = self._plan.top / MAIN_FILE
         local = f".gitlab/{self._name}.yml"
         path = self._plan.top / local
         pipeline = Pipeline(self._plan, path)
-        rival = pipeline.file_with_pages_job()
+        publishes = pages and self._may_publish(path, pipeline.file_with_pages_job())
         stages = pipeline.stages()
         text = self._render(
             "gitlab.yml",
-            publishes=rival is None,
+            publishes=publishes,
             merge_requests=pipeline.merge_requests(),
             check_stage="test" if "test" in stages else stages[0],
             pages_stage="deploy" if "deploy" in stages else stages[-1],
         )
-        self._add_workflow(path, text, "checks each pipeline", rival)
+        self._add_workflow(path, text, "checks each pipeline", publishes=publishes)
         if not path.exists() and pipeline.merge_requests() == "none":
             self._plan.say("note", path, _NO_MERGE_REQUESTS)
         if local in str(read_mapping(self._plan, main).get("include")):
@@ -74,11 +73,14 @@ class Checks:
         pin = "" if self._source.revision else ", and 'pre-commit autoupdate' to pin its version"
         self._plan.say("note", path, f"run 'pre-commit install' to turn it on{pin}")
 
-    def _add_workflow(self, path: Path, text: str, what: str, rival: Path | None) -> None:
+    def _add_workflow(self, path: Path, text: str, what: str, *, publishes: bool) -> None:
+        self._plan.create(path, text, f"{what}, publishes to Pages" if publishes else what)
+
+    def _may_publish(self, path: Path, rival: Path | None) -> bool:
         """`rival` is another file that publishes to Pages."""
-        self._plan.create(path, text, what if rival else f"{what}, publishes to Pages")
         if rival and not path.exists():
             self._plan.say("note", rival, _ONE_SITE)
+        return rival is None
 
     def _workflow_that_deploys(self, ours: Path) -> Path | None:
         """Another of GitHub's workflows that publishes to Pages."""
