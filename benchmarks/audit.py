@@ -19,7 +19,9 @@ from measuring import WHYDOCS, environment, forget, measure
 from whydocs.load import load_catalog
 from whydocs.project.settings import open_project
 from whydocs.query.related.suspects import related, strong_suspects
+from whydocs.review.audit import MAX_CHARS
 from whydocs.review.audit.steps import Audit
+from whydocs.review.judge.review import Scope
 
 GROWTH = 10
 RUNS = 3
@@ -60,10 +62,16 @@ def measure_packets(audit: Audit, reversals: list[Labelled], scratch: Path) -> N
 def measure_times(project: Path, ref: str, scratch: Path) -> None:
     small, large = _copies(project, scratch / "small", 1), _copies(project, scratch / "large", GROWTH)
     decisions = _cold(("decisions",), small, scratch)
+    version = _warm(("--version",), small, scratch)
+    print(f"audit, warm: {_warm(('audit',), small, scratch) / version:.1f} times `--version`")
     for command in (("audit", "--json"), ("related", ref)):
         once, grown = _cold(command, small, scratch), _cold(command, large, scratch, runs=1)
         print(f"{command[0]}, cold: {once:.2f} s, {once / decisions:.1f} times a cold `decisions`")
         print(f"  on {GROWTH} times the project: {grown:.2f} s, {grown / once:.1f} times as long")
+
+
+def _warm(arguments: tuple[str, ...], project: Path, scratch: Path) -> float:
+    return min(measure((*WHYDOCS, *arguments), project, scratch).seconds for _ in range(RUNS + 1))
 
 
 def _cold(arguments: tuple[str, ...], project: Path, scratch: Path, runs: int = RUNS) -> float:
@@ -92,7 +100,7 @@ def main() -> None:
     parser.add_argument("--no-timing", action="store_true")
     options = parser.parse_args()
     project = open_project(options.project)
-    audit = Audit(project, catalog=load_catalog(project, remember=False))
+    audit = Audit(project, Scope(MAX_CHARS), load_catalog(project, remember=False))
     reversals = read_labels(options.labels / "reversals.tsv", audit.pairs)
     measure_related(audit, reversals)
     measure_suspects(audit, reversals, read_labels(options.labels / "not-reversals.tsv", audit.pairs))

@@ -18,9 +18,11 @@ from pathlib import Path
 from audit_labels import by_half, read_labels, share
 from whydocs.project.settings import open_project
 from whydocs.query.related.wording import with_twin
-from whydocs.review.audit.answers import BadAnswer, Verdict, read_answer
-from whydocs.review.audit.packets import Packet
-from whydocs.review.audit.steps import Audit, Claims
+from whydocs.review.audit import MAX_CHARS
+from whydocs.review.audit.answers import Verdict, about_known
+from whydocs.review.audit.steps import Audit
+from whydocs.review.judge.answers import BadAnswer, verdicts_in
+from whydocs.review.judge.review import Packet, Scope
 
 PACKETS, CONFIRM, REREAD = "1-packets", "2-confirm", "3-reread"
 REREAD_CHARS = 55_000
@@ -73,11 +75,11 @@ def score(audit: Audit, folder: Path, labels: Path) -> None:
 
 def mark(audit: Audit, folder: Path) -> None:
     verdicts = _confirmed(audit, folder)
-    for packet_id, refs, reviewed, _ in json.loads((folder / "packets.index").read_text()):
-        packet = Packet(packet_id, _listed(audit, refs), _listed(audit, reviewed), "")
+    for number, (refs, reviewed, _) in enumerate(json.loads((folder / "packets.index").read_text()), start=1):
+        packet = Packet(_listed(audit, refs), _listed(audit, reviewed), "")
         own = [verdict for verdict in verdicts if verdict.old in packet.refs and verdict.new in packet.refs]
-        recorded = audit.record(packet, Claims(own, 0), by="judge")
-        print(f"{packet_id}: {len(recorded.verdicts)} verdicts", *recorded.left_out, sep="\n  ")
+        recorded = audit.record(packet, own, by="judge")
+        print(f"{number:02}: {len(recorded.verdicts)} verdicts", *recorded.left_out, sep="\n  ")
 
 
 def _listed(audit: Audit, refs: list[str]) -> tuple[str, ...]:
@@ -95,7 +97,7 @@ def _verdicts(audit: Audit, folder: Path) -> dict[tuple[str, str], Verdict]:
         text = question.read_text(encoding="utf-8")
         known = {ref: audit.pairs.listed(ref) for ref in audit.catalog.decisions if ref in text}
         try:
-            answer = read_answer(question.with_suffix(".json").read_text(encoding="utf-8"), known)
+            answer = about_known(verdicts_in(question.with_suffix(".json").read_text(encoding="utf-8"), Verdict), known)
         except (BadAnswer, FileNotFoundError) as error:
             print(f"{question}: not counted: {error}", file=sys.stderr)
             continue
@@ -115,9 +117,9 @@ def main() -> None:
     steps = {"packets": write_packets, "confirm": write_questions, "reread": write_second_reading, "mark": mark}
     match sys.argv[1:]:
         case ["score", project, folder, labels]:
-            score(Audit(open_project(Path(project))), Path(folder), Path(labels))
+            score(Audit(open_project(Path(project)), Scope(MAX_CHARS)), Path(folder), Path(labels))
         case [step, project, folder] if step in steps:
-            steps[step](Audit(open_project(Path(project))), Path(folder))
+            steps[step](Audit(open_project(Path(project)), Scope(MAX_CHARS)), Path(folder))
         case _:
             sys.exit(__doc__)
 

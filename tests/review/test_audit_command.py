@@ -93,8 +93,8 @@ def test_the_second_reading_decides_the_extent(two, home):
     ("body", "cause"),
     [
         ("print('[]'); sys.exit('Not logged in')", "exited with 1: Not logged in"),
-        ("print('I could not decide.')", "no JSON list"),
-        ("print(question)", "two different JSON lists"),
+        ("print('I could not decide.')", "no JSON"),
+        ("print(question)", "not in the packet"),
         ("time.sleep(60)", "no answer within 2 s"),
         (f"print('Sorry' if confirming else json.dumps({[VERDICT]!r}))", "when asked to confirm"),
     ],
@@ -121,7 +121,7 @@ def test_the_record_wins_over_a_verdict(two, home):
 
 
 def test_a_verdict_against_the_known_order_is_left_out(two, home):
-    result = two.run("audit", "--judge", answering(home, [VERDICT | {"old": NEW, "new": OLD}]))
+    result = two.run("audit", "--judge", answering(home, [VERDICT | {"old": NEW, "new": OLD}]), code=1)
     assert f"{OLD} is the earlier of the two" in result.stdout
     assert two.decisions()[NEW]["standing"] == "in-force"
     unchecked = json.loads(two.run("audit", "--check", "--json", code=1).stdout)["unchecked"]
@@ -202,7 +202,7 @@ def test_answering_one_packet_leaves_the_others_as_they_were(many):
 
 def test_a_second_run_does_only_what_failed_and_a_new_change_is_one_small_packet(many, home):
     flaky = judge(home, "print('No' if '* change-3#' in question else '[]')")
-    assert "1 packet left" in many.run("audit", "--judge", flaky, *SMALL, code=1).stderr
+    assert "decisions left" in many.run("audit", "--judge", flaky, *SMALL, code=1).stderr
     (left,) = packets(many, *SMALL)
     assert {ref for ref, decision in many.decisions().items() if not decision["checked_on"]} == set(left["checks"])
     many.run("audit", "--judge", answering(home, []), *SMALL)

@@ -32,7 +32,10 @@ def start_command(start: Path, title: str, worker: str, hook: bool) -> None:
     """Open an episode. One that was never closed is first recorded as interrupted."""
     from whydocs.continuity.episode.hook import WORKER, HookEvent, read_event
     from whydocs.continuity.episode.lifecycle import start_episode
+    from whydocs.system.process import is_inside_judge
 
+    if hook and is_inside_judge():
+        return
     require_utf8_arguments()
     event = read_event(piped_text(), STDIN, start) if hook else HookEvent(start)
     if hook and not worker:
@@ -101,7 +104,10 @@ def close(start: Path, hook: bool) -> None:
     """
     from whydocs.continuity.episode.hook import read_event
     from whydocs.continuity.episode.lifecycle import close_episode, end_session
+    from whydocs.system.process import is_inside_judge
 
+    if hook and is_inside_judge():
+        return
     text = piped_text()
     if hook:
         episodes = end_session(read_event(text, STDIN, start))

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from whydocs.system.process import is_inside_judge
+
 
 @click.command()
 def command() -> None:
@@ -16,6 +18,8 @@ def command() -> None:
     Reads Claude Code's PreToolUse event on standard input. It speaks once for each file in a session, says nothing
     where no decision in force is tied to the file, and always exits 0. `whydocs init --agents` registers it.
     """
+    if is_inside_judge():
+        return
     if sys.stdin.isatty():
         click.echo("whydocs hook reads an agent's event on standard input; try 'whydocs why PATH'", err=True)
         return

@@ -29,5 +29,7 @@ def command(start: Path, read_only: bool, private: bool, max_chars: int) -> None
         raise WhydocsError("the MCP server needs the extra 'mcp': install whydocs again as 'whydocs[mcp]'")
     from whydocs.mcp.server import serve
     from whydocs.mcp.workspace import Workspace
+    from whydocs.system.process import is_inside_judge
 
+    read_only = read_only or is_inside_judge()
     serve(Workspace(start.resolve(), private=private), read_only=read_only, max_chars=max_chars)

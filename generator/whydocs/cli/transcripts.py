@@ -83,7 +83,10 @@ def hook() -> None:
     It returns at once and prints nothing. The sweep reports to ingest.log, beside the database.
     """
     from whydocs.memory.transcripts.hook import start_sweep
+    from whydocs.system.process import is_inside_judge
 
+    if is_inside_judge():
+        return
     try:
         start_sweep()
     except (WhydocsError, OSError) as error:  # the agent must start all the same

@@ -1,4 +1,4 @@
-"""The tools that record decisions, and those of the audit."""
+"""The tools that record decisions."""
 
 from typing import Annotated, Any
 
@@ -10,14 +10,11 @@ from whydocs.mcp.workspace import Workspace
 from whydocs.model.decision_json import decision_data
 from whydocs.model.errors import WhydocsError
 from whydocs.project import paths
-from whydocs.review.audit.packets import FEWEST_CHARS, MAX_CHARS
-from whydocs.review.audit.steps import hand_in, packet_data, packets_data, receipt_data
 from whydocs.review.unread import refuse_unread
 from whydocs.write.log_phase import log_from_data
 from whydocs.write.marks import check_marks, record_marks, stated_marks
 
 Author = Annotated[str | None, described("Who records it, such as your own name as an agent; default: git's user")]
-PacketSize = Annotated[int, described("The most text in a packet. Keep it the same for a whole audit", ge=FEWEST_CHARS)]
 
 
 class NewDecision(Arguments):
@@ -111,35 +108,3 @@ class Mark(Tool):
             if name not in ("ref", "why", "by"):
                 statements[name] = value if isinstance(value, bool) else listed(value)
         return statements
-
-
-class AuditPackets(Tool):
-    """Find decisions that a later one has reversed without saying so. With no id, lists the packets that wait. With an
-    id, gives that packet: follow the instructions in its text, and hand the result to audit_answer."""
-
-    name = "audit_packets"
-    id: Annotated[str | None, described("A packet's id")] = None
-    max_chars: PacketSize = MAX_CHARS
-
-    def run(self, workspace: Workspace) -> Reply:
-        audit = workspace.audit(self.max_chars)
-        if self.id is None:
-            return Reply(packets_data(audit, texts=False))
-        return Reply(packet_data(audit.packet(self.id)), may_be_cut=False)
-
-
-class AuditAnswer(Tool):
-    """Hand in your verdicts on a packet. An empty list means that all of it holds. If `questions` come back, nothing is
-    recorded yet: answer them, and call again with all their answers as one list and confirmed true."""
-
-    name = "audit_answer"
-    writes = True
-    id: Annotated[str, described("The packet's id")]
-    answer: Annotated[list[dict[str, str]], described('Each is {"old", "new", "verdict": superseded|amended, "why"}')]
-    confirmed: Annotated[bool, described("The answer is to the confirming questions")] = False
-    by: Author = None
-    max_chars: PacketSize = MAX_CHARS
-
-    def run(self, workspace: Workspace) -> Reply:
-        receipt = hand_in(workspace.audit(self.max_chars), self.id, self.answer, confirmed=self.confirmed, by=self.by)
-        return Reply(receipt_data(receipt), may_be_cut=False)

@@ -11,7 +11,8 @@ from mcp.server.stdio import stdio_server
 from whydocs import __version__
 from whydocs.mcp.asking_tools import Brief, Related, Search, Show, Why
 from whydocs.mcp.budget import compact_json, within_budget
-from whydocs.mcp.recording_tools import AuditAnswer, AuditPackets, Log, Mark
+from whydocs.mcp.judging_tools import AuditAnswer, AuditPackets
+from whydocs.mcp.recording_tools import Log, Mark
 from whydocs.mcp.tool import Tool
 from whydocs.mcp.workspace import Workspace
 from whydocs.model.errors import UsageError, WhydocsError

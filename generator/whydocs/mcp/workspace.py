@@ -6,7 +6,6 @@ from whydocs.load.inputs import current_digest
 from whydocs.load.loader import Loader
 from whydocs.project.settings import open_project
 from whydocs.query.inquiry import Inquiry
-from whydocs.review.audit.steps import Audit
 
 
 class Workspace:
@@ -17,7 +16,6 @@ class Workspace:
         self.private = private
         self._loader = Loader("full")
         self._inquiry: Inquiry | None = None
-        self._audit: Audit | None = None
 
     def inquiry(self) -> Inquiry:
         project = open_project(self.folder)
@@ -27,11 +25,5 @@ class Workspace:
         catalog = self._loader.load(project)
         if kept and kept.catalog.digest == catalog.digest:
             return kept
-        self._inquiry, self._audit = Inquiry(project, catalog), None
+        self._inquiry = Inquiry(project, catalog)
         return self._inquiry
-
-    def audit(self, max_chars: int) -> Audit:
-        inquiry = self.inquiry()
-        if self._audit is None or self._audit.max_chars != max_chars:
-            self._audit = Audit(inquiry.project, max_chars, inquiry.catalog)
-        return self._audit

@@ -157,6 +157,7 @@ class Catalog:
     merge_logs: Mapping[str, Document]  # by path, newest first
     specs: Mapping[str, Document]  # by path
     marks: tuple[Mark, ...] = ()  # the valid ones, oldest first, with today's full references
+    last_audit: str = ""  # the name of the file of checks that the next audit follows
     projects: Mapping[str, Member] = field(default_factory=dict)  # empty where references have no prefix
     # Seen from inside one project of a monorepo: its siblings' decisions that links lead to. They have no page here.
     elsewhere: Mapping[str, CatalogDecision] = field(default_factory=dict)

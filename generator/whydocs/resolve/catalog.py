@@ -9,6 +9,7 @@ from whydocs.model.marks import Mark
 from whydocs.resolve.adr_links import adr_links, without_copies
 from whydocs.resolve.capabilities import CapabilityIndex, capabilities_of
 from whydocs.resolve.changes import build_changes, in_catalog, newest_first
+from whydocs.resolve.checks import counting_files, without_half_checks, without_lapsed_checks
 from whydocs.resolve.doubts import with_doubts, with_lapsed_marks
 from whydocs.resolve.impressions import Impressions
 from whydocs.resolve.links import links_of_marks, marked_twins, without_contradicted, without_cycles
@@ -38,7 +39,8 @@ def build_catalog(
     tags = TagResolver(indexes, references)
     tags.add(changes.values())
     mark_resolver = MarkResolver(tags.decisions, changes, references, indexes)
-    marks = _valid_marks(projects, mark_resolver)
+    audits = counting_files(mark for project in projects for mark in _written_marks(project))
+    marks = _valid_marks(projects, mark_resolver, audits)
     changes = _with_abandoned(changes, marks)
     decisions = _with_marked_capabilities(tags.decisions, marks)
 
@@ -46,6 +48,7 @@ def build_catalog(
     stated_links, unclear_links = adr_links(changes.values(), references)
     links, cycles = without_cycles([*tags.links, *stated_links, *links_of_marks(marks, twins)])
     twins = without_contradicted(twins, links)
+    marks = without_half_checks(marks, twins)
     decisions = with_standings(decisions, changes, capabilities, twins, links, marks)
     decisions = with_relevance(decisions, impressions, indexes, changes)
     decisions, doubts = with_doubts(decisions, changes, impressions.claimants)
@@ -61,20 +64,26 @@ def build_catalog(
         merge_logs=_merge_logs(projects),
         specs=_specs(projects, capabilities),
         marks=tuple(marks),
+        last_audit=audits[-1] if audits else "",
         own_name=own_name,
     )
 
 
-def _valid_marks(projects: Iterable[ProjectFiles], resolver: MarkResolver) -> list[Mark]:
+def _written_marks(project: ProjectFiles) -> Iterator[Mark]:
+    for path in project.layout.marks:
+        full_path = project.full_path(path)
+        for written in project.documents[path].marks:
+            yield written._replace(path=full_path)
+
+
+def _valid_marks(projects: Iterable[ProjectFiles], resolver: MarkResolver, audits: Sequence[str]) -> list[Mark]:
     """Oldest first. Within a day, a file's name gives the order."""
     marks = []
     for project in projects:
-        for path in project.layout.marks:
-            full_path = project.full_path(path)
-            for written in project.documents[path].marks:
-                if mark := resolver.resolve(written._replace(path=full_path), project.name):
-                    marks.append(mark)
-    marks.sort(key=lambda mark: (mark.date, mark.path.rpartition("/")[2], mark.line))
+        for written in without_lapsed_checks(_written_marks(project), audits):
+            if mark := resolver.resolve(written, project.name):
+                marks.append(mark)
+    marks.sort(key=lambda mark: (mark.date, mark.file_name, mark.line))
     return without_overruled(marks)
 
 

@@ -1,5 +1,6 @@
 """Starts other programs in a way that opens no console window on Windows."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -7,6 +8,13 @@ from collections.abc import Mapping
 # For `creationflags`. The child gets a console without a window, and its own children share it.
 # DETACHED_PROCESS would leave it with none, and Windows would then open one for each git that it runs.
 NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
+INSIDE_JUDGE = "WHYDOCS_JUDGE"  # in the environment of a judge, and so of the hooks that its session fires
+
+
+def is_inside_judge() -> bool:
+    """A judge's session is not the user's: no hook may close an episode for it, or tell it anything."""
+    return bool(os.environ.get(INSIDE_JUDGE))
 
 
 def start_detached(module: str, *arguments: str, env: Mapping[str, str] | None = None) -> None:

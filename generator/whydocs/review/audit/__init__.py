@@ -1,1 +1,3 @@
 """Has a judge find the reversals that nobody tagged."""
+
+MAX_CHARS = 60_000  # of a packet

@@ -1,28 +1,23 @@
 """Puts claimed reversals to the judge again, with both texts in full. A false reversal is worse than a missed one."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from whydocs.model.text import one_line, printable
 from whydocs.query.related.pairs import Pairs
 from whydocs.query.related.wording import record_text
 from whydocs.review.audit.answers import Verdict
-from whydocs.review.audit.packets import remarks
+from whydocs.review.audit.packets import flag, remarks
+from whydocs.review.judge.review import Question
 from whydocs.system.templates import render
 
 _CUT = "\n> … (the rest is too long to show)"
 _MOST_REMARKS = 3
 
 
-class Question(NamedTuple):
-    claims: tuple[Verdict, ...]
-    text: str
-
-
-def confirming_questions(pairs: Pairs, claims: Sequence[Verdict], max_chars: int) -> list[Question]:
+def confirming_questions(pairs: Pairs, claims: Sequence[Verdict], max_chars: int) -> list[Question[Verdict]]:
     """As few as fit. They leave out the first verdict and its reason, so that the judge reads afresh."""
     half_of_the_room = (max_chars - len(_text([], {}))) // 2
-    questions: list[Question] = []
+    questions: list[Question[Verdict]] = []
     for claim in sorted(claims, key=lambda claim: (claim.new, claim.old)):
         if questions:
             longer = _question(pairs, (*questions[-1].claims, claim), half_of_the_room)
@@ -33,7 +28,7 @@ def confirming_questions(pairs: Pairs, claims: Sequence[Verdict], max_chars: int
     return questions
 
 
-def _question(pairs: Pairs, claims: tuple[Verdict, ...], room: int) -> Question:
+def _question(pairs: Pairs, claims: tuple[Verdict, ...], room: int) -> Question[Verdict]:
     refs = set()
     for claim in claims:
         refs |= {claim.old, claim.new}
@@ -47,7 +42,7 @@ def _text(claims: Sequence[Verdict], texts: dict[str, str]) -> str:
 
 def _in_full(pairs: Pairs, ref: str, room: int) -> str:
     listed = pairs.decisions[ref]
-    lines = [f"### {ref}", f"Its change: {pairs.timeline.dates_in_words(listed.change)}."]
+    lines = [f"### {ref} {flag(pairs, ref)}".rstrip(), f"Its change: {pairs.timeline.dates_in_words(listed.change)}."]
     if listed.phase.date and listed.phase.source != "design":
         lines.append(f"Its phase: {listed.phase.date}.")
     lines += [f"Its change says: {remark}" for remark in remarks(pairs, listed.change)[:_MOST_REMARKS]]

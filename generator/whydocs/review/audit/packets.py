@@ -4,18 +4,14 @@ Each unchecked decision is under review in just one packet, beside the earlier a
 """
 
 from collections.abc import Collection, Sequence
-from hashlib import sha256
 from itertools import groupby
-from typing import NamedTuple
 
 from whydocs.model.text import shorten
 from whydocs.query.related.pairs import Pairs
 from whydocs.review.audit.gists import Gists, plain
 from whydocs.review.audit.topics import Topics
+from whydocs.review.judge.review import Packet
 from whydocs.system.templates import render
-
-MAX_CHARS = 60_000
-FEWEST_CHARS = 8_000  # the instructions alone take about half of this
 
 # Lengths in characters. A gist is a shortened rationale.
 _TITLE = 140
@@ -30,14 +26,12 @@ _STRETCHES = (8, 4, 2, 1.5, 1.2)
 _PARTNERS_FOR_A_GIST = 4
 
 
-class Packet(NamedTuple):
-    id: str
-    refs: tuple[str, ...]  # oldest first
-    reviewed: tuple[str, ...]  # those that count as checked once the packet is answered
-    text: str
+def instructions() -> str:
+    """A packet with no decision."""
+    return render("audit/packet.md", changes=[])
 
 
-def cut_packets(pairs: Pairs, unchecked: Collection[str], max_chars: int = MAX_CHARS) -> list[Packet]:
+def cut_packets(pairs: Pairs, unchecked: Collection[str], max_chars: int) -> list[Packet]:
     cutter = _Cutter(pairs, max_chars)
     return [cutter.packet(group) for group in cutter.groups(unchecked)]
 
@@ -47,9 +41,10 @@ class _Cutter:
         self._pairs = pairs
         self._topics = Topics(pairs)
         self._gists = Gists(pairs)
-        self._room = max_chars - len(render("audit/packet.md", changes=[]))
+        self._room = max_chars - len(instructions())
         self._position = {ref: position for position, ref in enumerate(pairs.decisions)}
         self._headings: dict[str, str] = {}
+        self._titles: dict[str, str] = {}
         self._fits_whole = self._size(dict.fromkeys(pairs.decisions, _CONTEXT_GIST)) <= self._room
         self._reviewed_gist = _CONTEXT_GIST if self._fits_whole else _REVIEWED_GIST
 
@@ -70,7 +65,7 @@ class _Cutter:
         limits = self._stretched(limits, room)
         refs = sorted(limits, key=self._position.__getitem__)
         text = render("audit/packet.md", changes=self._sections(refs, set(group), limits))
-        return Packet(sha256(text.encode()).hexdigest()[:10], tuple(refs), tuple(group), text)
+        return Packet(tuple(refs), tuple(group), text)
 
     def _stretched(self, limits: dict[str, int], room: int) -> dict[str, int]:
         for stretch in _STRETCHES:
@@ -142,7 +137,10 @@ class _Cutter:
         return len(f"* {ref} | {self._title(ref)} | \n") + min(limit, self._gists.length(ref))
 
     def _title(self, ref: str) -> str:
-        return shorten(plain(self._pairs.decisions[ref].title), _TITLE)
+        if ref not in self._titles:
+            title = shorten(plain(self._pairs.decisions[ref].title), _TITLE)
+            self._titles[ref] = f"{flag(self._pairs, ref)} {title}".lstrip()
+        return self._titles[ref]
 
     def _heading(self, change_id: str) -> str:
         if change_id not in self._headings:
@@ -156,3 +154,15 @@ def remarks(pairs: Pairs, change_id: str) -> list[str]:
     """The sentences in which a change speaks of replacing another. They are often in its proposal alone."""
     sentences = dict.fromkeys(pairs.citations(change_id).replacing.values())
     return [shorten(plain(sentence), _REMARK) for sentence in sentences]
+
+
+def flag(pairs: Pairs, ref: str) -> str:
+    """Warns a judge of a decision that never took effect. No verdict changes this, so no packet's id does either."""
+    decision = pairs.decisions[ref]
+    change = pairs.catalog.changes[decision.change]
+    stated = (decision.written.stated_standing, change.stated_standing)
+    if change.stage == "abandoned" or "rejected" in stated:
+        return "[turned down]"
+    if change.stage == "planned" or "proposed" in stated:
+        return "[plan]"
+    return ""

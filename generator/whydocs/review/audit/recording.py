@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
 
-from whydocs.load import load_catalog
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.errors import WhydocsError
@@ -13,26 +11,15 @@ from whydocs.project.paths import relative
 from whydocs.query.related.pairs import Pairs
 from whydocs.query.related.suspects import is_settled
 from whydocs.review.audit.answers import Verdict
-from whydocs.review.audit.packets import Packet
+from whydocs.review.judge.review import Packet, Recorded
 from whydocs.write.marks import check_marks, record_marks
 
 
-class Recorded(NamedTuple):
-    verdicts: list[Verdict]
-    left_out: list[str]  # why a verdict could not become a mark
-    checked: int
-    files: list[str]
-    settled: int = 0  # verdicts on pairs that a link or a mark had settled already
-
-
 def record_packet(
-    project: Project, pairs: Pairs, packet: Packet, verdicts: Sequence[Verdict], by: str | None
-) -> Recorded:
+    project: Project, catalog: Catalog, pairs: Pairs, packet: Packet, verdicts: Sequence[Verdict], by: str | None
+) -> Recorded[Verdict]:
     """Writes the verdicts and what was checked together, so that a packet is recorded whole or not at all."""
-    # Judging takes minutes. Meanwhile other packets were recorded, and files may have been edited.
-    catalog = load_catalog(project)
-    _refuse_edits(catalog, pairs, packet)
-    fresh = [verdict for verdict in verdicts if not is_settled(catalog, verdict.old, verdict.new)]
+    fresh = [verdict for verdict in verdicts if not is_recorded(catalog, verdict)]
     in_order = [verdict for verdict in fresh if pairs.may_precede(verdict.old, verdict.new)]
     kept, on_cycles = _without_cycles(catalog, in_order)
     backwards = _backwards(fresh, in_order)
@@ -42,24 +29,28 @@ def record_packet(
     for verdict in backwards:
         in_doubt |= {verdict.old, verdict.new}
     checked = [ref for ref in packet.reviewed if ref not in in_doubt]
-    marks = [as_mark(verdict) for verdict in kept]
+    marks = [_as_mark(catalog, verdict) for verdict in kept]
     for ref in (*checked, *_checked_again(catalog, pairs, packet)):
-        marks += [Mark("checked", version.ref) for version in pairs.with_twin(pairs.decisions[ref])]
+        for version in pairs.with_twin(pairs.decisions[ref]):
+            marks.append(Mark("checked", version.ref, follows=catalog.last_audit))
     files = [relative(project, file) for file in record_marks(project, catalog, marks, by=by)]
     return Recorded(kept, left_out, len(checked), files, len(verdicts) - len(fresh))
 
 
-def as_mark(verdict: Verdict) -> Mark:
-    if verdict.verdict == "superseded":
-        return Mark("superseded-by", verdict.old, verdict.new, verdict.why)
-    return Mark("amended-by", verdict.old, verdict.new, verdict.why)
+def is_recorded(catalog: Catalog, verdict: Verdict) -> bool:
+    """Whether a tag or a mark has settled what the verdict is about."""
+    if verdict.verdict == "obsolete" and catalog.decisions[verdict.old].standing == "retired":
+        return True
+    return is_settled(catalog, verdict.old, verdict.new)
 
 
-def _refuse_edits(catalog: Catalog, pairs: Pairs, packet: Packet) -> None:
-    for ref in packet.refs:
-        judged, now = pairs.decisions[ref], catalog.decisions.get(ref)
-        if now is None or (now.title, now.rationale) != (judged.title, judged.rationale):
-            raise WhydocsError(f"{ref} was edited while it was being judged")
+def _as_mark(catalog: Catalog, verdict: Verdict) -> Mark:
+    if verdict.verdict == "amended":
+        return Mark("amended-by", verdict.old, verdict.new, verdict.why)
+    # A plan retires nothing. As a link, the verdict takes effect once the work has begun.
+    if verdict.verdict == "obsolete" and catalog.decisions[verdict.new].standing not in ("proposed", "rejected"):
+        return Mark("retired", verdict.old, why=f"Obsolete since {verdict.new}. {verdict.why}")
+    return Mark("superseded-by", verdict.old, verdict.new, verdict.why)
 
 
 def _backwards(verdicts: Sequence[Verdict], in_order: Sequence[Verdict]) -> list[Verdict]:
@@ -93,7 +84,7 @@ def _without_cycles(catalog: Catalog, verdicts: Sequence[Verdict]) -> tuple[list
 
 def _objection(catalog: Catalog, verdicts: Sequence[Verdict]) -> str | None:
     try:
-        check_marks(catalog, [as_mark(verdict) for verdict in verdicts])
+        check_marks(catalog, [_as_mark(catalog, verdict) for verdict in verdicts])
     except WhydocsError as error:
         return str(error)
     return None

@@ -140,13 +140,17 @@ def _join(sizes: Sequence[int], bonds: Iterable[tuple[int, int]], room: int) -> 
 def _pack(clusters: Iterable[list[int]], sizes: Sequence[int], room: int) -> list[list[int]]:
     """Puts each cluster, the largest first, into the first bin that has room for it."""
     bins: list[list[int]] = []
+    used: list[int] = []
     for cluster in sorted(clusters, key=lambda cluster: -_size_of(cluster, sizes)):
-        for units in bins:
-            if _size_of(units + cluster, sizes) <= room:
+        size = _size_of(cluster, sizes)
+        for number, units in enumerate(bins):
+            if used[number] + size <= room:
                 units += cluster
+                used[number] += size
                 break
         else:
             bins.append(list(cluster))
+            used.append(size)
     return sorted(bins, key=min)
 
 

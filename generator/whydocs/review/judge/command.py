@@ -1,39 +1,43 @@
-"""Has the user's own agent judge the packets. Its command gets each question on standard input."""
+"""Runs the user's own agent. Its command gets each question on standard input."""
 
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
-from pathlib import PurePath
-from typing import NamedTuple
+from pathlib import Path, PurePath
 
-from whydocs.model.errors import UsageError, WhydocsError
+from whydocs.model.errors import UsageError
 from whydocs.model.text import one_line
-from whydocs.review.audit.answers import BadAnswer
-from whydocs.review.audit.packets import Packet
-from whydocs.review.audit.recording import Recorded
-from whydocs.review.audit.steps import Audit, Claims
+from whydocs.review.judge.agents import AGENTS, Agent, Task
+from whydocs.review.judge.answers import BadAnswer
 from whydocs.secrets.sanitize import sanitize
-from whydocs.system.process import NO_WINDOW
+from whydocs.system.process import INSIDE_JUDGE, NO_WINDOW
 
 _LAST_WORDS = 300  # how much of a failed command's message is shown
 
 
 class Judge:
-    def __init__(self, command: str, timeout: float) -> None:
+    def __init__(self, command: str, task: Task, root: Path, timeout: float, model: str | None = None) -> None:
+        """`command` is an agent's name, or else a line for the shell."""
         self.name = _program_of(command)
-        self._command = command
+        self._agent = AGENTS.get(one_line(command))
+        if model and not self._agent:
+            raise UsageError("--model goes with --judge claude, codex or gemini; put it into any other command")
+        self._command = _arguments(self._agent, task, model) if self._agent else command
+        # The paths in a packet start at the root. Otherwise a user's own command runs where it was typed.
+        self._folder = root if self._agent or task.reads_code else None
         self._timeout = timeout
         self._running: set[subprocess.Popen[bytes]] = set()
         self._lock = threading.Lock()
         self._is_stopped = False
 
     def ask(self, question: str) -> str:
+        if self._agent:
+            question = self._agent.escape(question)
         with self._start() as process:
             try:
                 output, errors = process.communicate(question.encode(errors="replace"), self._timeout)
@@ -59,11 +63,13 @@ class Judge:
     def _start(self) -> subprocess.Popen[bytes]:
         with self._lock:
             if self._is_stopped:
-                raise BadAnswer("the audit was stopped")
+                raise BadAnswer("the run was stopped")
             # The shell gets the user's command as typed. No decision's text is ever a part of it.
             process = subprocess.Popen(
                 self._command,
-                shell=True,
+                shell=isinstance(self._command, str),
+                cwd=self._folder,
+                env=os.environ | {INSIDE_JUDGE: "1"},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -74,38 +80,12 @@ class Judge:
         return process
 
 
-class Outcome(NamedTuple):
-    packet: Packet
-    recorded: Recorded | None
-    failure: str = ""
-
-
-def judge_packets(audit: Audit, judge: Judge, jobs: int, by: str) -> Generator[Outcome]:
-    """Records each packet as soon as it is judged, so that an interrupted run loses only those under way."""
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        futures = {pool.submit(_confirmed_claims, audit, judge, packet): packet for packet in audit.packets}
-        for future in as_completed(futures):
-            packet = futures[future]
-            try:
-                outcome = Outcome(packet, audit.record(packet, future.result(), by))
-            except WhydocsError as error:
-                outcome = Outcome(packet, None, str(error))
-            yield outcome
-    finally:
-        judge.stop()
-        pool.shutdown(cancel_futures=True)
-
-
-def _confirmed_claims(audit: Audit, judge: Judge, packet: Packet) -> Claims:
-    claims = audit.claims(packet, judge.ask(packet.text))
-    confirmed = []
-    for question in audit.questions(claims.fresh):
-        try:
-            confirmed += audit.confirmed(packet, question, judge.ask(question.text))
-        except BadAnswer as error:
-            raise BadAnswer(f"when asked to confirm, {error}") from error
-    return Claims(confirmed, claims.settled)
+def _arguments(agent: Agent, task: Task, model: str | None) -> list[str]:
+    program = shutil.which(agent.program)
+    if program is None:
+        raise UsageError(f"--judge: '{agent.program}' is not installed, or not on the PATH")
+    arguments = [os.path.abspath(program), *agent.options(task)]
+    return [*arguments, "--model", model] if model else arguments
 
 
 def _program_of(command: str) -> str:
@@ -116,7 +96,7 @@ def _program_of(command: str) -> str:
         raise UsageError(f"the judge's command cannot be read: {error}") from error
     programs = [word for word in words if "=" not in word and word != "env"]
     if not programs:
-        raise UsageError("--judge needs a command, such as 'claude -p' or 'codex exec'")
+        raise UsageError("--judge needs claude, codex, gemini or a command")
     return PurePath(programs[0].strip('"')).name
 
 
