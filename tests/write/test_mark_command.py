@@ -130,7 +130,7 @@ def test_a_fault_in_a_file_is_named_with_its_line(two, text, finding, others_cou
 
 
 def test_a_file_of_a_later_release_is_not_guessed_at(two):
-    two.write(BY_HAND, f'{HEAD.replace("= 1", "= 2")}[[mark]]\nkind = "retired"\nref = "{NEW}"\n')
+    two.write(BY_HAND, f'{HEAD.replace("= 1", "= 99")}[[mark]]\nkind = "retired"\nref = "{NEW}"\n')
     assert "upgrade" in two.run("lint").stdout
     assert retired(two) == []
 
