@@ -8,11 +8,11 @@ from functools import cached_property
 from whydocs.model.catalog import Phase
 from whydocs.model.records import Decision
 from whydocs.text.sentences import clauses
-from whydocs.text.words import subject_stems
+from whydocs.text.words import stems, subject_stems
 
 _CITATION = re.compile(r"\bD-?(\d{1,6}[a-z]?)\b")  # "as D3 says"
 # "Keep it on disk, not in memory"
-_CONTRAST = re.compile(r"(?i)[,;(—] ?(?:not|never) | (?:over|instead of|rather than) ")
+_CONTRAST = re.compile(r"(?i)[,;(—] ?(?:not|never|don['’]t) | (?:over|instead of|rather than) ")
 # "Do not retry failed jobs"
 _DENIAL = re.compile(
     r"(?i)(?:\b(?:no longer|no more|no|not|never|without|cannot|avoid|stop|drop|remove|skip|disable"
@@ -30,7 +30,7 @@ _ALTERNATIVES = re.compile(r"(?im)(?:^|(?<=\. ))\W*(?:alternatives?|rejected|con
 _DISMISSAL = re.compile(r"(?i)\b(?:rejected|ruled out|considered|would|too|overkill)\b")
 # Words that both texts use, beyond those of the titles.
 _FEWEST_SHARED_REASONS = 3
-_MANY_SHARED_REASONS = 10
+_MANY_SHARED_REASONS = 12
 _FALLEN = ("rejected", "superseded", "retired")
 
 
@@ -60,8 +60,9 @@ class Statement:
 
     @cached_property
     def chosen(self) -> list[str]:
-        """The words of the title, less what it turns down."""
-        return subject_stems(_CONTRAST.split(self.decision.title, maxsplit=1)[0])
+        """The words and numbers of the title, less what it turns down."""
+        title = _CONTRAST.split(self.decision.title, maxsplit=1)[0]
+        return stems(_CITATION.sub("", title))
 
     @cached_property
     def turned_down(self) -> set[str]:
@@ -147,7 +148,7 @@ def _chooses_otherwise(logged: Statement, designed: Statement) -> bool:
 
 def _longer_words(text: str) -> set[str]:
     """Two letters, as in "S3" or "py", can be a whole choice, but say little about how alike two texts are."""
-    return {stem for stem in subject_stems(text) if len(stem) > 2 or not stem.isascii()}
+    return {word for word in subject_stems(text) if len(word) > 2 or not word.isascii()}
 
 
 def _shared_reasons(one: Statement, other: Statement) -> set[str]:

@@ -5,6 +5,8 @@ import re
 from whydocs.text import words
 from whydocs.text.sentences import sentences
 
+_HYPHENATED = re.compile("`[a-z0-9]+(?:-[a-z0-9]+)+`")
+
 # "no longer", "is dropped", "instead of"
 REVERSING = re.compile(
     r"\b(?:supersed|replac|revers|revert|retir|remov|drop|delet|deprecat|abandon|absorb|amend|revis|renam|migrat"
@@ -19,7 +21,8 @@ _TURNING_DOWN = re.compile(
 
 
 def terms(text: str) -> list[str]:
-    return list(filter(words.tells_subject, words.terms(text)))
+    """Without hyphenated words as a whole: those are mostly prose, and would count a third time."""
+    return [term for term in words.terms(text) if words.tells_subject(term) and not _HYPHENATED.fullmatch(term)]
 
 
 def spellings(text: str) -> dict[str, str]:
