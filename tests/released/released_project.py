@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 FIXTURES = Path(__file__).with_name("fixtures")
+MARKS = Path(__file__).with_name("marks")
 
 SOURCE_FILES = {
     "src/cache.py": "SIZE = 100\n",

@@ -2,28 +2,35 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from whydocs.model.text import one_line, shorten
+from whydocs.model.text import one_line
 from whydocs.query.related.pairs import Pairs
 from whydocs.query.related.words import REVERSING, terms
 from whydocs.text.sentences import sentences
 
-_GAP = " … "
+_GAP = "[…]"
 _REJECTED = "(Rejected option)"
-_LONGEST_SENTENCE = 260
-_SHORTEST_PIECE = 50
+_LONGEST_OPENING = 600
 
 # What makes a sentence worth keeping.
-_OPENS_TEXT = 0.9
-_OPENS_TWINS_TEXT = _OPENS_TEXT / 3
+_OPENS_TEXT = 0.3
 _REVERSES = 0.15
 _NAMES_A_CHANGE = 0.3
 
-# Fences, emphasis, backticks and the rules of tables cost room and tell a judge nothing.
-_MARKUP = re.compile(r"```\w*|\*\*|`|\|?(?: *:?-{3,}:? *\|?)+|[─│┌┐└┘├┤┬┴┼═]+")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")  # [text](address)
+# Markup costs room and tells a judge nothing. Code and globs, such as src/**/*.py, stay as they are.
+_MARKUP = re.compile(
+    r"""
+      ```\w*
+    | `(?P<code>[^`\n]+)`
+    | (?<![/*]) \*\* (?![/*.\s]) (?P<bold>[^*\n]+) \*\* (?![/*])
+    | \[(?P<link>[^\[\]]+)\] \([^()\s]*\)
+    | ^[ |:]* --- [ |:-]*$   # a rule, or that of a table
+    | [─│┌┐└┘├┤┬┴┼═]+
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 # "- Decision: ", "Why."
 _LABEL = re.compile(r"^(?:[-*+] |#+ )?(?:(?:decision|choice|chosen|rationale|why)(?:[:.] |[:.]?$))?", re.IGNORECASE)
 # "Alternatives considered:", "Rejected options"
@@ -46,32 +53,45 @@ class Gists:
         self._sentences: dict[str, list[_Sentence]] = {}
         self._lengths: dict[str, int] = {}
 
-    def length(self, ref: str) -> int:
-        """Of the whole rationale, as a gist would give it."""
+    def length(self, ref: str, limit: int) -> int:
+        """The most that a gist takes. Its opening is never cut, so it may pass the limit."""
+        return min(self._whole_length(ref), max(limit, self._opening_length(ref)))
+
+    def gist(self, ref: str, limit: int, partners: Sequence[str]) -> str:
+        """Whole sentences, with a sign for every gap: half a sentence may lose its "not" or its "unless".
+
+        It starts with the opening, and prefers words of replacing and words that the partners use too.
+        """
+        found = self._sentences_of(ref)
+        room = self.length(ref, limit)
+        if self._whole_length(ref) <= room:
+            return " ".join(sentence.text for sentence in found)
+        if len(found[0].text) > _LONGEST_OPENING:
+            return _GAP  # what follows would lack its context
+        chosen = {0}
+        room -= self._opening_length(ref)
+        costs = {place: len(f" {sentence.text} {_GAP}") for place, sentence in enumerate(found)}
+        fitting = [place for place in range(1, len(found)) if costs[place] <= room]
+        worths = {place: found[place].worth + self._shared(found[place], partners) for place in fitting}
+        for place in sorted(fitting, key=worths.__getitem__, reverse=True):
+            if costs[place] <= room:
+                chosen.add(place)
+                room -= costs[place]
+        return _joined(found, chosen)
+
+    def _whole_length(self, ref: str) -> int:
         if ref not in self._lengths:
             self._lengths[ref] = sum(len(sentence.text) + 1 for sentence in self._sentences_of(ref))
         return self._lengths[ref]
 
-    def gist(self, ref: str, limit: int, partners: Sequence[str]) -> str:
-        """The rationale in at most `limit` characters.
-
-        It prefers the opening, words of replacing, and words that the partners use too.
-        """
+    def _opening_length(self, ref: str) -> int:
         found = self._sentences_of(ref)
-        if self.length(ref) <= limit:
-            return " ".join(sentence.text for sentence in found)
-        worths = [sentence.worth + self._shared(sentence, partners) for sentence in found]
-        chosen: dict[int, str] = {}
-        room = limit
-        for position in sorted(range(len(found)), key=lambda position: -worths[position]):
-            if room < _SHORTEST_PIECE:
-                break
-            chosen[position] = shorten(found[position].text, min(room, _LONGEST_SENTENCE))
-            room -= len(chosen[position]) + len(_GAP)
-        return _joined(chosen)
+        if not found or len(found[0].text) > _LONGEST_OPENING:
+            return len(_GAP)
+        return len(f"{found[0].text} {_GAP}")
 
     def _shared(self, sentence: _Sentence, partners: Sequence[str]) -> float:
-        own = set(terms(sentence.text[:_LONGEST_SENTENCE]))
+        own = set(terms(sentence.text))
         best = 0.0
         for partner in partners:
             vector = self._pairs.texts.vectors[partner]
@@ -87,11 +107,10 @@ class Gists:
         named = self._pairs.changes_named_by(ref)
         found: list[_Sentence] = []
         for decision in self._pairs.with_twin(self._pairs.decisions[ref]):
-            opening_worth = _OPENS_TWINS_TEXT if found else _OPENS_TEXT
             for position, text in enumerate(_statements(decision.rationale)):
                 worth = 0.0
                 if position == 0:
-                    worth += opening_worth
+                    worth += _OPENS_TEXT
                 if REVERSING.search(text):
                     worth += _REVERSES
                 if any(change_id in text for change_id in named):
@@ -121,14 +140,19 @@ def _statements(rationale: str) -> list[str]:
 
 
 def plain(markdown: str) -> str:
-    return _MARKUP.sub("", _LINK.sub(r"\1", markdown))
+    return _MARKUP.sub(_without_markup, markdown)
 
 
-def _joined(chosen: dict[int, str]) -> str:
-    text = ""
-    for position in sorted(chosen):
-        if text:
-            follows_on = position - 1 in chosen or text.endswith("…")
-            text += " " if follows_on else _GAP
-        text += chosen[position]
-    return text
+def _without_markup(found: re.Match[str]) -> str:
+    inner = found["bold"] or found["link"]
+    return plain(inner) if inner else found["code"] or ""
+
+
+def _joined(found: Sequence[_Sentence], chosen: Collection[int]) -> str:
+    pieces = []
+    for place, sentence in enumerate(found):
+        if place in chosen:
+            pieces.append(sentence.text)
+        elif place - 1 in chosen:
+            pieces.append(_GAP)
+    return " ".join(pieces)

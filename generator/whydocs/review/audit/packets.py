@@ -6,7 +6,7 @@ Each unchecked decision is under review in just one packet, beside the earlier a
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
-from whydocs.model.text import shorten
+from whydocs.model.text import one_line, shorten
 from whydocs.query.related.pairs import Pairs
 from whydocs.review.audit.gists import Gists, plain
 from whydocs.review.audit.topics import Topics
@@ -14,10 +14,10 @@ from whydocs.review.judge.review import Packet
 from whydocs.system.templates import render
 
 # Lengths in characters. A gist is a shortened rationale.
-_TITLE = 140
+_TITLE = 300
 _REVIEWED_GIST = 320
 _CONTEXT_GIST = 230
-_REMARK = 240
+_LONGEST_REMARK = 500
 _MOST_REMARKS = 2
 _REVIEWED_SHARE = 0.43  # of a packet's room; the rest is for what they are compared with
 _SMALL_PACKET = 18_000  # the room that even one new decision gets
@@ -134,7 +134,7 @@ class _Cutter:
         return self._line_size(ref, _REVIEWED_GIST) + share_of_heading
 
     def _line_size(self, ref: str, limit: int) -> int:
-        return len(f"* {ref} | {self._title(ref)} | \n") + min(limit, self._gists.length(ref))
+        return len(f"* {ref} | {self._title(ref)} | \n") + self._gists.length(ref, limit)
 
     def _title(self, ref: str) -> str:
         if ref not in self._titles:
@@ -153,7 +153,7 @@ class _Cutter:
 def remarks(pairs: Pairs, change_id: str) -> list[str]:
     """The sentences in which a change speaks of replacing another. They are often in its proposal alone."""
     sentences = dict.fromkeys(pairs.citations(change_id).replacing.values())
-    return [shorten(plain(sentence), _REMARK) for sentence in sentences]
+    return [one_line(plain(sentence)) for sentence in sentences if len(sentence) <= _LONGEST_REMARK]
 
 
 def flag(pairs: Pairs, ref: str) -> str:
