@@ -62,6 +62,7 @@ nav:
       - reference/python-api.md
       - reference/secrets.md
       - reference/audit.md
+      - reference/judges.md
       - reference/diff.md
       - reference/search.md
       - reference/mcp.md

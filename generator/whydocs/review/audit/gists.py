@@ -1,23 +1,15 @@
-"""Shortens a decision's rationale to the sentences that a judge needs most."""
+"""Shortens a decision's rationale for a packet."""
 
-import math
 import re
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from whydocs.model.text import one_line
 from whydocs.query.related.pairs import Pairs
-from whydocs.query.related.words import REVERSING, terms
 from whydocs.text.sentences import sentences
 
 _GAP = "[…]"
 _REJECTED = "(Rejected option)"
-_LONGEST_OPENING = 600
-
-# What makes a sentence worth keeping.
-_OPENS_TEXT = 0.3
-_REVERSES = 0.15
-_NAMES_A_CHANGE = 0.3
+_LONGEST_SENTENCE = 600
 
 # Markup costs room and tells a judge nothing. Code and globs, such as src/**/*.py, stay as they are.
 _MARKUP = re.compile(
@@ -42,83 +34,49 @@ _ALTERNATIVES = re.compile(
 _OTHER_LABEL = re.compile(r"#+ |(?:[-*+] )?(?:decision|rationale|trade-?offs?|consequences?|why)(?:[:.]|$)", re.I)
 
 
-class _Sentence(NamedTuple):
-    text: str
-    worth: float  # by itself; words that it shares with a partner add to that
-
-
 class Gists:
     def __init__(self, pairs: Pairs) -> None:
         self._pairs = pairs
-        self._sentences: dict[str, list[_Sentence]] = {}
-        self._lengths: dict[str, int] = {}
+        self._sentences: dict[str, list[str]] = {}
+        self._gists: dict[tuple[str, int], str] = {}
 
-    def length(self, ref: str, limit: int) -> int:
-        """The most that a gist takes. Its opening is never cut, so it may pass the limit."""
-        return min(self._whole_length(ref), max(limit, self._opening_length(ref)))
+    def gist(self, ref: str, limit: int) -> str:
+        """Its opening, in whole sentences: half of one may lose its "not", and one from the middle its subject.
 
-    def gist(self, ref: str, limit: int, partners: Sequence[str]) -> str:
-        """Whole sentences, with a sign for every gap: half a sentence may lose its "not" or its "unless".
-
-        It starts with the opening, and prefers words of replacing and words that the partners use too.
+        The first sentence may pass the limit. So may one that names another change, and thus often a reversal.
         """
-        found = self._sentences_of(ref)
-        room = self.length(ref, limit)
-        if self._whole_length(ref) <= room:
-            return " ".join(sentence.text for sentence in found)
-        if len(found[0].text) > _LONGEST_OPENING:
-            return _GAP  # what follows would lack its context
-        chosen = {0}
-        room -= self._opening_length(ref)
-        costs = {place: len(f" {sentence.text} {_GAP}") for place, sentence in enumerate(found)}
-        fitting = [place for place in range(1, len(found)) if costs[place] <= room]
-        worths = {place: found[place].worth + self._shared(found[place], partners) for place in fitting}
-        for place in sorted(fitting, key=worths.__getitem__, reverse=True):
-            if costs[place] <= room:
-                chosen.add(place)
-                room -= costs[place]
-        return _joined(found, chosen)
+        if (ref, limit) not in self._gists:
+            found = self._sentences_of(ref)
+            chosen = {*range(_opening_count(found, limit)), *self._naming_a_change(ref)[:1]}
+            self._gists[ref, limit] = _joined(found, chosen)
+        return self._gists[ref, limit]
 
-    def _whole_length(self, ref: str) -> int:
-        if ref not in self._lengths:
-            self._lengths[ref] = sum(len(sentence.text) + 1 for sentence in self._sentences_of(ref))
-        return self._lengths[ref]
+    def _naming_a_change(self, ref: str) -> list[int]:
+        named = self._pairs.changes_named_by(ref)
+        places = []
+        for place, sentence in enumerate(self._sentences_of(ref)):
+            if len(sentence) <= _LONGEST_SENTENCE and any(change_id in sentence for change_id in named):
+                places.append(place)
+        return places
 
-    def _opening_length(self, ref: str) -> int:
-        found = self._sentences_of(ref)
-        if not found or len(found[0].text) > _LONGEST_OPENING:
-            return len(_GAP)
-        return len(f"{found[0].text} {_GAP}")
-
-    def _shared(self, sentence: _Sentence, partners: Sequence[str]) -> float:
-        own = set(terms(sentence.text))
-        best = 0.0
-        for partner in partners:
-            vector = self._pairs.texts.vectors[partner]
-            best = max(best, math.fsum(vector[term] for term in vector.keys() & own))
-        return best
-
-    def _sentences_of(self, ref: str) -> list[_Sentence]:
+    def _sentences_of(self, ref: str) -> list[str]:
         if ref not in self._sentences:
-            self._sentences[ref] = self._read(ref)
+            found = []
+            for decision in self._pairs.with_twin(self._pairs.decisions[ref]):
+                found += _statements(decision.rationale)
+            found += [f"{_REJECTED} {one_line(plain(option))}" for option in self._pairs.wordings[ref].rejected]
+            self._sentences[ref] = found
         return self._sentences[ref]
 
-    def _read(self, ref: str) -> list[_Sentence]:
-        named = self._pairs.changes_named_by(ref)
-        found: list[_Sentence] = []
-        for decision in self._pairs.with_twin(self._pairs.decisions[ref]):
-            for position, text in enumerate(_statements(decision.rationale)):
-                worth = 0.0
-                if position == 0:
-                    worth += _OPENS_TEXT
-                if REVERSING.search(text):
-                    worth += _REVERSES
-                if any(change_id in text for change_id in named):
-                    worth += _NAMES_A_CHANGE
-                found.append(_Sentence(text, worth))
-        for option in self._pairs.wordings[ref].rejected:
-            found.append(_Sentence(f"{_REJECTED} {one_line(plain(option))}", 0.0))
-        return found
+
+def _opening_count(found: Sequence[str], limit: int) -> int:
+    used = 0
+    for place, sentence in enumerate(found):
+        used += len(sentence) + 1
+        room = max(limit, _LONGEST_SENTENCE) if place == 0 else limit
+        if used > room:
+            return place
+    return len(found)
 
 
 def _statements(rationale: str) -> list[str]:
@@ -148,11 +106,11 @@ def _without_markup(found: re.Match[str]) -> str:
     return plain(inner) if inner else found["code"] or ""
 
 
-def _joined(found: Sequence[_Sentence], chosen: Collection[int]) -> str:
+def _joined(found: Sequence[str], chosen: Collection[int]) -> str:
     pieces = []
     for place, sentence in enumerate(found):
         if place in chosen:
-            pieces.append(sentence.text)
-        elif place - 1 in chosen:
+            pieces.append(sentence)
+        elif place == 0 or place - 1 in chosen:
             pieces.append(_GAP)
     return " ".join(pieces)

@@ -23,7 +23,6 @@ _REVIEWED_SHARE = 0.43  # of a packet's room; the rest is for what they are comp
 _SMALL_PACKET = 18_000  # the room that even one new decision gets
 # Where room is left over, gists grow by the largest of these factors that fits.
 _STRETCHES = (8, 4, 2, 1.5, 1.2)
-_PARTNERS_FOR_A_GIST = 4
 
 
 def instructions() -> str:
@@ -92,32 +91,16 @@ class _Cutter:
                 used += size
 
     def _sections(self, refs: Sequence[str], group: set[str], limits: dict[str, int]) -> list[tuple[str, list[str]]]:
-        compared_with = self._compared_with(limits.keys(), group)
         sections = []
         for change_id, members in groupby(refs, lambda ref: self._pairs.decisions[ref].change):
             lines = []
             for ref in members:
-                partners = compared_with[ref][:_PARTNERS_FOR_A_GIST]
-                gist = self._gists.gist(ref, limits[ref], partners)
+                gist = self._gists.gist(ref, limits[ref])
                 bullet = "*" if ref in group else "-"
                 cells = (f"{bullet} {ref}", self._title(ref), gist)
                 lines.append(" | ".join(filter(None, cells)))
             sections.append((self._heading(change_id), lines))
         return sections
-
-    def _compared_with(self, refs: Collection[str], group: set[str]) -> dict[str, list[str]]:
-        """For each decision in a packet, its likeliest partners there."""
-        bonds = []
-        for ref in group:
-            for weight, partner in self._topics.partners(ref):
-                if partner in refs:
-                    bonds.append((weight, ref, partner))
-        partners: dict[str, list[str]] = {ref: [] for ref in refs}
-        for _, ref, partner in sorted(bonds, reverse=True):
-            partners[ref].append(partner)
-            if partner not in group:
-                partners[partner].append(ref)
-        return partners
 
     def _size(self, limits: dict[str, int]) -> int:
         """The most that these decisions can take, with gists of at most these lengths."""
@@ -134,7 +117,7 @@ class _Cutter:
         return self._line_size(ref, _REVIEWED_GIST) + share_of_heading
 
     def _line_size(self, ref: str, limit: int) -> int:
-        return len(f"* {ref} | {self._title(ref)} | \n") + self._gists.length(ref, limit)
+        return len(f"* {ref} | {self._title(ref)} | \n") + len(self._gists.gist(ref, limit))
 
     def _title(self, ref: str) -> str:
         if ref not in self._titles:
