@@ -99,9 +99,7 @@ def test_an_agent_that_is_missing_is_named(one, monkeypatch):
 @needs_sh
 def test_no_hook_does_anything_inside_a_judge(one, home):
     one.write("src/cache.py", "SIZE = 1\n")
-    one.log(
-        "add-cache", phase("Plan", "2026-01-05", "**Cache it** `architectural: caching` — in `src/cache.py`")
-    )
+    one.log("add-cache", phase("Plan", "2026-01-05", "**Cache it** `architectural: caching` — in `src/cache.py`"))
     one.commit("Code")
     one.run("episode", "start")
     event = json.dumps({"session_id": "j", "cwd": str(one.root), "tool_input": {"file_path": "src/cache.py"}})
