@@ -72,7 +72,5 @@ def test_an_excluded_change_still_supersedes_but_is_not_named(project):
 
 
 def test_outside_a_project(tmp_path):
-    assert Scratch(tmp_path).run("decisions", code=2).stderr == (
-        f"whydocs: no openspec/ folder in {tmp_path} or above it, and no projects or ADRs below it; "
-        "run whydocs inside a project, pass --root DIR, or start one with 'openspec init'\n"
-    )
+    message = Scratch(tmp_path).run("decisions", code=2).stderr
+    assert message.startswith(f"whydocs: no openspec/ folder, projects or decision records in {tmp_path}; pass --root")

@@ -25,6 +25,7 @@ class _Packed(NamedTuple):
     rest: memoryview  # the catalog without its large mappings
     places: dict[str, dict[str, str]]  # for each large mapping, the bundle that holds each key
     bundles: dict[str, memoryview]
+    shared: "_Packed | None"
 
 
 def kept_catalog(project: Project, *, remember: bool = True) -> Catalog:
@@ -47,8 +48,9 @@ def _pack(catalog: Catalog) -> _Packed:
             places[name][key] = getattr(value, owner, key)
             bundles[places[name][key]][name, key] = value
     emptied: dict[str, Any] = dict.fromkeys(_BUNDLED)
-    rest = replace(catalog, **emptied)
-    return _Packed(_dump(rest), places, {name: _dump(bundle) for name, bundle in bundles.items()})
+    rest = replace(catalog, shared=None, **emptied)
+    shared = _pack(catalog.shared) if catalog.shared else None
+    return _Packed(_dump(rest), places, {name: _dump(bundle) for name, bundle in bundles.items()}, shared)
 
 
 def _unpack(packed: _Packed) -> Catalog:
@@ -58,7 +60,7 @@ def _unpack(packed: _Packed) -> Catalog:
 
     mappings: dict[str, Any] = {name: _Unpacking(name, places, bundle) for name, places in packed.places.items()}
     rest: Catalog = pickle.loads(packed.rest)
-    return replace(rest, **mappings)
+    return replace(rest, shared=_unpack(packed.shared) if packed.shared else None, **mappings)
 
 
 class _Unpacking(Mapping[str, Any]):

@@ -144,8 +144,6 @@ class Siblings(NamedTuple):
 
     own_name: str | None = None
     members: tuple[Member, ...] = ()
-    own_folder: str = "."  # from the top
-    top_exclude: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -163,7 +161,9 @@ class Catalog:
     elsewhere: Mapping[str, CatalogDecision] = field(default_factory=dict)
     changes_elsewhere: Mapping[str, Change] = field(default_factory=dict)
     own_name: str | None = None  # what those siblings call this project
-    excluded_by_top: frozenset[str] = frozenset()  # its changes that the monorepo's own `exclude` names
+    excluded_by_top: frozenset[str] = frozenset()  # the changes that settings above their project exclude
+    # Where some files are private, such as those that git ignores: the catalog that the other files make.
+    shared: "Catalog | None" = None
     digest: str = ""  # changes whenever the files, the settings or the code that made the catalog do
     watched: tuple[str, ...] = ()  # the files and folders that it was made from, missing ones too
 

@@ -25,6 +25,7 @@ class Config:
     capabilities: Literal["declared", "specs"] = "declared"
     design_decisions: Literal["tagged", "all"] = "tagged"
     exclude: tuple[str, ...] = ()
+    publish_ignored: bool = False
     strict_since: date | None = None
     site_name: str | None = None
     site_url: str | None = None

@@ -42,6 +42,8 @@ class Layout:
     folders: list[str] = field(default_factory=list)  # all that were looked into, missing ones too
     # Every other file that discovery read or asked about, missing ones too. A warm command checks these in its place.
     consulted: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)  # the symbolic links that were followed
+    left_out: frozenset[str] = frozenset()  # private files and folders, which count as absent
     files: list[SourceFile] = field(default_factory=list)  # all that the sources found
     diagnostics: list[Diagnostic] = field(default_factory=list)
 

@@ -19,7 +19,7 @@ _RECORD_FOLDER = re.compile(
     re.I | re.X,
 )
 _ARCHITECTURE_FOLDERS = ("architecture", "arch")
-_PARENTS = ("doc", "docs", "documentation", "design", "dev", "openspec", *_ARCHITECTURE_FOLDERS)
+USUAL_PARENTS = ("doc", "docs", "documentation", "design", "dev", "openspec", *_ARCHITECTURE_FOLDERS)
 _MOST_PARENTS = 2  # as in docs/architecture/decisions
 _RECORD_FILE = re.compile(r"(?:adr[-_]?\d|0\d\d\d-).*\.md", re.I)  # adr-007-cache.md, 0007-cache.md
 
@@ -57,7 +57,7 @@ def _usual_folders(root: Path, parent: str, depth_left: int) -> list[str]:
         folder = posixpath.join(parent, name)
         if _RECORD_FOLDER.fullmatch(name):
             found.append(folder)
-        elif name.lower() in _PARENTS and depth_left:
+        elif name.lower() in USUAL_PARENTS and depth_left:
             found += _usual_folders(root, folder, depth_left - 1)
     return found
 

@@ -1,5 +1,6 @@
 """Reads a project's settings from whydocs.toml or pyproject.toml."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
@@ -12,12 +13,12 @@ from whydocs.model.config import Config
 from whydocs.model.diagnostics import SEVERITIES
 from whydocs.model.errors import FileError, UsageError, WhydocsError, did_you_mean
 from whydocs.project.stores import find_store
-from whydocs.system.files import read_text
+from whydocs.system.files import read_bytes, read_text
 
 Keys = tuple[str, ...]
 
-# No capability has one of these names, so under [aliases] it is a setting in the wrong place.
-_NEVER_ALIASES = ("site-name", "site-url", "repo-url", "repo-branch", "strict-since", "output-dir", "archive-root")
+# No capability or project has one of these names, so under a table it is a setting in the wrong place.
+_NEVER_NAMES = {"exclude", *(setting.name.replace("_", "-") for setting in fields(Config) if "_" in setting.name)}
 _SETTINGS_WITH_VALUES = (("capabilities", "specs"), ("design-decisions", "all"))
 _PROJECT_NAME = re.compile(r"\w[\w.-]*")  # api, web-shop
 _WEB_ADDRESS = re.compile(r"https?://[^/\s]+")
@@ -46,16 +47,27 @@ def read_config(root: Path) -> Config:
 
 def _read_own(root: Path) -> Config:
     file = _config_file(root)
-    if not file.exists():
+    config = _read_file(file)
+    beside = root / "pyproject.toml"
+    if file != beside and _read_file(beside) not in (Config(), config):
+        line = _line_of("whydocs", read_text(beside))
+        raise UsageError(f"{beside}:{line}: [tool.whydocs] is not read beside whydocs.toml; keep the settings in one")
+    return config
+
+
+def _read_file(file: Path) -> Config:
+    if not os.path.lexists(file):
         return Config()
     try:
+        if file.name == "pyproject.toml" and b"whydocs" not in read_bytes(file):
+            return Config()
         text = read_text(file)
     except FileError as error:
         raise UsageError(str(error)) from error
-    if file.name == "pyproject.toml" and "whydocs" not in text:
-        return Config()
     try:
-        config: Config = _convert(_own_table(file, text), Config, ())
+        table = _own_table(file, text)
+        _check_places(table)
+        config: Config = _convert(table, Config, ())
         _check_values(config)
     except _BadSetting as error:
         raise UsageError(f"{file}:{_line_of(error.keys[-1], text)}: {error}") from error
@@ -71,7 +83,7 @@ def place_of_setting(root: Path, key: str) -> tuple[str, int]:
 
 def _config_file(root: Path) -> Path:
     own = root / "whydocs.toml"
-    return own if own.exists() else root / "pyproject.toml"
+    return own if os.path.lexists(own) else root / "pyproject.toml"
 
 
 def _own_table(file: Path, text: str) -> object:
@@ -84,6 +96,8 @@ def _own_table(file: Path, text: str) -> object:
     except RecursionError as error:
         raise UsageError(f"{file}: not valid TOML: nested too deeply") from error
     if file.name == "pyproject.toml":
+        if "whydocs" in table:
+            raise _BadSetting(("whydocs",), "is not read; in pyproject.toml the table is [tool.whydocs]")
         tools = table.get("tool")
         return tools.get("whydocs", {}) if isinstance(tools, dict) else {}
     if "tool" in table:
@@ -130,6 +144,14 @@ def _convert_table(table: dict[str, Any], wanted: Any, keys: Keys) -> Any:
     return wanted(**{known[key].name: _convert(item, known[key].type, (*keys, key)) for key, item in table.items()})
 
 
+def _check_places(table: object) -> None:
+    """TOML files every later key under the last table, so a setting typed at the end lands there."""
+    for name, inner in table.items() if isinstance(table, dict) else ():
+        for key, value in inner.items() if isinstance(inner, dict) else ():
+            if key in _NEVER_NAMES or (key, value) in _SETTINGS_WITH_VALUES:
+                raise _BadSetting((name, key), "is a setting; move it above the first [table]")
+
+
 def _check_values(config: Config) -> None:
     for code in config.severity:
         if code not in SEVERITIES:
@@ -139,11 +161,6 @@ def _check_values(config: Config) -> None:
     for key in ("archive-root", "capabilities-root", "output-dir"):
         if not getattr(config, key.replace("-", "_")).strip():
             raise _BadSetting((key,), "is empty; name a folder or remove the line")
-    # TOML files every later key under the last table, so a setting typed at the end lands there.
-    for table, pairs in (("aliases", config.aliases), ("projects", config.projects)):
-        for key, value in pairs.items():
-            if key in _NEVER_ALIASES or (key, value) in _SETTINGS_WITH_VALUES:
-                raise _BadSetting((table, key), "is a setting; move it above the first [table]")
     for key, address in (("repo-url", config.repo_url), ("site-url", config.site_url)):
         if address is not None and not _WEB_ADDRESS.match(address):
             raise _BadSetting((key,), "must start with https:// or http://")

@@ -27,9 +27,10 @@ _LIKE_A_LOG = re.compile(r"sessions?[-_ ]?logs?\.(?:md|markdown|txt|md\.txt|md\.
 _AREA_LEVELS = 3  # how far below an area OpenSpec looks for a change
 
 
-def discover(project: Project) -> Layout:
+def discover(project: Project, left_out: frozenset[str] = frozenset()) -> Layout:
+    """The paths that are `left_out` count as absent."""
     _check_named_roots(project)
-    layout = Layout()
+    layout = Layout(left_out=left_out)
     lister = FolderLister(project, layout)
     layout.changes = _ChangeFinder(project, lister).find()
     apply_schemas(project, layout, lister)
@@ -48,9 +49,9 @@ def discover(project: Project) -> Layout:
     return layout
 
 
-def discover_marks(top: Project) -> Layout:
+def discover_marks(top: Project, left_out: frozenset[str] = frozenset()) -> Layout:
     """For the top of several projects, which has nothing else of its own."""
-    layout = Layout()
+    layout = Layout(left_out=left_out)
     layout.marks = _find_marks(top, FolderLister(top, layout))
     return layout
 

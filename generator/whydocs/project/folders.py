@@ -30,8 +30,10 @@ class FolderLister:
 
     def list(self, folder: str) -> Listing:
         """The names in a folder, sorted. A missing folder has none."""
-        if not self._stays_inside(folder):
+        if folder in self._layout.left_out or not self._stays_inside(folder):
             return Listing([], [])
+        if os.path.realpath(self._root / folder) != os.path.abspath(self._root / folder):
+            self._layout.links.append(folder)
         return self.list_known(folder)
 
     def list_known(self, folder: str) -> Listing:
@@ -58,6 +60,9 @@ class FolderLister:
 
     def _add(self, listing: Listing, folder: str, entry: os.DirEntry[str]) -> None:
         name = entry.name
+        path = name if folder == "." else f"{folder}/{name}"
+        if path in self._layout.left_out:
+            return
         is_link = entry.is_symlink()
         # For a link in a loop, only os.path answers without raising.
         is_folder = os.path.isdir(entry) if is_link else entry.is_dir()
@@ -65,8 +70,10 @@ class FolderLister:
             return
         if not name.isascii() and not self._has_text_name(folder, name, is_folder):
             return
-        if is_link and not self._may_follow(f"{folder}/{name}"):
+        if is_link and not self._may_follow(path):
             return
+        if is_link:
+            self._layout.links.append(path)
         if is_folder:
             listing.folders.append(name)
         else:

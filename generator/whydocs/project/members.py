@@ -1,6 +1,5 @@
 """Finds the projects that share one catalog: those listed under `[projects]`, or those below a monorepo's top."""
 
-import os
 import re
 from collections import Counter
 from pathlib import Path
@@ -12,14 +11,11 @@ from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.project import paths
 from whydocs.project.adr_folders import adr_folders
 from whydocs.project.config_file import place_of_setting, read_config
+from whydocs.project.roots import folders_upward, holds_openspec, is_not_ours
+from whydocs.system.checkout import work_tree
 
-# Test data and other people's code hold openspec/ folders too.
-_NOT_PROJECTS = {
-    *("test", "tests", "__tests__", "testdata", "test-data", "test_data", "fixture", "fixtures", "__fixtures__"),
-    *("test-fixtures", "test_fixtures", "node_modules", "vendor", "third_party", "site-packages"),
-}
 _OPENSPEC_CONTENTS = ("specs", "changes", "config.yaml", "config.yml")
-_LEVELS_WITHOUT_GIT = 4  # nothing says what is ignored, and the folder may be a whole home
+_LEVELS_WITHOUT_GIT = 8  # the folder may be a whole home
 
 
 def find_members(top: Project) -> list[Member]:
@@ -37,9 +33,11 @@ def find_members(top: Project) -> list[Member]:
 
 
 def has_own_records(project: Project) -> bool:
-    if (project.root / project.config.archive_root).is_dir():
-        return True
-    return bool(adr_folders(project.root, project.config))
+    if project.config.archive_root == Config.archive_root:
+        has_changes = holds_openspec(project.root)
+    else:
+        has_changes = (project.root / project.config.archive_root).is_dir()
+    return has_changes or bool(adr_folders(project.root, project.config))
 
 
 def owner_of(top: Project, change_id: str) -> tuple[Project, str]:
@@ -73,8 +71,20 @@ def siblings_of(project: Project) -> Siblings:
             # Without its settings, nobody knows what it hides. Its links count, but none of it is named.
             config = _config_or_none(root) or Config(exclude=("*",))
             members.append(Member(name, paths.relative(project, root), Project(root, config)))
-    own_folder = paths.relative(top.project, project.root)
-    return Siblings(own_name, tuple(members), own_folder, top.project.config.exclude)
+    return Siblings(own_name, tuple(members))
+
+
+def settings_around(project: Project) -> list[Project]:
+    """Settings that cannot be read raise an error here, since nobody knows what they hide."""
+    return [Project(folder, read_config(folder)) for folder in paths.folders_around(project)]
+
+
+def publishes_ignored(project: Project) -> bool:
+    return any(each.config.publish_ignored for each in (project, *settings_around(project)))
+
+
+def member_names(top: Project) -> dict[Path, str]:
+    return {root: name for name, root in _member_roots(top).items()}
 
 
 def repository_top(folder: Path) -> Path | None:
@@ -88,14 +98,12 @@ class _Top(NamedTuple):
 
 def _top_around(root: Path) -> _Top | None:
     """The nearest top, within the repository, that counts this project among its own."""
-    repository = repository_top(root)
-    if repository is None:
-        return None
-    for folder in root.parents:
-        if not folder.is_relative_to(repository):
-            break
-        config = _config_or_none(folder)
-        if config and (config.projects or folder == repository):
+    repository = work_tree(root)
+    for folder in folders_upward(root)[1:]:
+        config = read_config(folder)
+        # Without git, only its settings show where a monorepo begins.
+        is_outermost = folder == repository if repository else config != Config()
+        if config.projects or is_outermost:
             top = Project(folder, config)
             roots = _member_roots(top)
             if root in roots.values():
@@ -113,7 +121,9 @@ def _config_or_none(root: Path) -> Config | None:
 def _member_roots(top: Project) -> dict[str, Path]:
     if top.config.projects:
         return _listed_roots(top)
-    if top.config.archive_root != Config.archive_root or any(top.root.glob("openspec/[!.]*")):
+    if top.config.archive_root != Config.archive_root:
+        return {}
+    if any(top.root.glob("openspec/[!.]*")) and holds_openspec(top.root):
         return {}
     folders = sorted(folder for folder in _folders_with_openspec(top.root) if _is_project(top.root, folder))
     return _named(top.root, folders)
@@ -133,31 +143,21 @@ def _listed_roots(top: Project) -> dict[str, Path]:
 
 
 def _folders_with_openspec(top: Path) -> set[str]:
-    if repository_top(top):
-        from whydocs.system.git import try_git
+    from whydocs.system.repository_files import repository_files
 
-        not_ignored = ("--cached", "--others", "--exclude-standard")
-        listing = try_git(top, "ls-files", "-z", *not_ignored, "--", "*/openspec/*")
-        if listing is not None:
-            return {path.partition("/openspec/")[0] for path in listing.split("\0") if path}
-    found = set()
-    for folder, names, _ in os.walk(top):
-        inner = Path(folder).relative_to(top)
-        if "openspec" in names and inner.parts:
-            found.add(inner.as_posix())
-        is_deepest = len(inner.parts) >= _LEVELS_WITHOUT_GIT
-        names[:] = [name for name in names if not (is_deepest or name == "openspec" or _is_passed_over(name))]
-    return found
+    files = repository_files(top, levels_without_git=_LEVELS_WITHOUT_GIT)
+    return {path.partition("/openspec/")[0] for path in files if "/openspec/" in path}
 
 
 def _is_passed_over(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _NOT_PROJECTS
+    return name.startswith(".") or is_not_ours(name)
 
 
 def _is_project(top: Path, folder: str) -> bool:
     if any(map(_is_passed_over, folder.split("/"))):
         return False
-    return any((top / folder / "openspec" / name).exists() for name in _OPENSPEC_CONTENTS)
+    has_contents = any((top / folder / "openspec" / name).exists() for name in _OPENSPEC_CONTENTS)
+    return has_contents and holds_openspec(top / folder)
 
 
 def _named(top: Path, folders: list[str]) -> dict[str, Path]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from whydocs.model.config import Config, Project
 from whydocs.project.adr_folders import POINTER_FILES
+from whydocs.project.roots import folders_upward
 from whydocs.project.stores import Store, find_store
 
 MARKS = ".whydocs/marks"
@@ -68,6 +69,19 @@ def source_folders(project: Project) -> list[Path]:
         *episode_folders(project),
         *marks_folders(project),
     ]
+
+
+def folders_around(project: Project) -> list[Path]:
+    """The other folders whose settings can hide the project's changes: those above it, and above its changes."""
+    store = store_of(project)
+    # A store's settings are part of the project's own already.
+    own = (project.root, store.root if store else None)
+    folders = dict.fromkeys((*folders_upward(project.root), *folders_upward(archive_root(project))))
+    return [folder for folder in folders if folder not in own]
+
+
+def settings_files_around(project: Project) -> list[Path]:
+    return [folder / name for folder in folders_around(project) for name in SETTINGS_FILES]
 
 
 def relative(project: Project, path: Path) -> str:

@@ -5,37 +5,41 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from whydocs.model.config import Project
+from whydocs.model.config import Config, Project
 from whydocs.model.errors import UsageError
-from whydocs.project.adr_folders import POINTER_FILES
+from whydocs.project.adr_folders import POINTER_FILES, USUAL_PARENTS, adr_folders
 from whydocs.project.config_file import read_config as read_config
-from whydocs.project.members import find_members, has_own_records, repository_top
+from whydocs.project.members import find_members, has_own_records
+from whydocs.project.roots import folders_upward, holds_openspec
+from whydocs.system.checkout import superproject, work_tree
 
 _ROOT_MARKERS = ("whydocs.toml", ".whydocs", *POINTER_FILES)
 
 
 def find_root(start: Path) -> Path | None:
-    """The nearest folder, from `start` upward, that holds `openspec/`."""
+    """The root of the project around `start`, if it has `openspec/`."""
     start = start.resolve()
-    return next((folder for folder in (start, *start.parents) if (folder / "openspec").is_dir()), None)
+    if root := _nearest_with_openspec(start):
+        return root
+    around = _submodules_owner(start)
+    return find_root(around) if around and not _other_project(start, {}) else None
 
 
 def open_project(start: Path, **flags: Any) -> Project:
     """`flags` are settings from the command line, which win over the file's."""
     start = start.resolve()
-    root = _root_with_projects_or_openspec(start)
+    root = _nearest_with_settings_or_openspec(start)
     if root is None and "archive_root" in flags:
         root = start
     if root is not None:
         return Project(root, replace(read_config(root), **flags))
-
-    for root in _other_possible_roots(start):
-        project = Project(root, replace(read_config(root), **flags))
-        if find_members(project) or has_own_records(project):
-            return project
+    if project := _other_project(start, flags):
+        return project
+    if around := _submodules_owner(start):
+        return open_project(around, **flags)
     raise UsageError(
-        f"no openspec/ folder in {start} or above it, and no projects or ADRs below it; "
-        "run whydocs inside a project, pass --root DIR, or start one with 'openspec init'"
+        f"no openspec/ folder, projects or decision records in {work_tree(start) or start}; pass --root DIR, "
+        "name the records' folder in whydocs.toml as adr-folders = [\"DIR\"], or start with 'openspec init'"
     )
 
 
@@ -47,18 +51,45 @@ def output_folder(project: Project, name: str | Path) -> Path:
     return folder
 
 
-def _root_with_projects_or_openspec(start: Path) -> Path | None:
-    for folder in (start, *start.parents):
-        if (folder / "openspec").is_dir():
-            return folder
-        if (folder / "whydocs.toml").is_file() and read_config(folder).projects:
-            return folder
+def _nearest_with_openspec(start: Path) -> Path | None:
+    root = next(filter(holds_openspec, folders_upward(start)), None)
+    if root is None or work_tree(start):
+        return root
+    # Without git, nothing else tells a project with only ADRs from a part of its neighbour.
+    for folder in folders_upward(start):
+        if folder == root or folder.relative_to(root).parts[0].lower() in USUAL_PARENTS:
+            break
+        if adr_folders(folder, Config()):
+            return None
+    return root
+
+
+def _nearest_with_settings_or_openspec(start: Path) -> Path | None:
+    with_openspec = _nearest_with_openspec(start)
+    for folder in folders_upward(start):
+        if folder == with_openspec:
+            break
+        if (folder / "whydocs.toml").is_file() and folder.name != "openspec":
+            config = read_config(folder)
+            if config.projects or (with_openspec and has_own_records(Project(folder, config))):
+                return folder
+    return with_openspec
+
+
+def _other_project(start: Path, flags: dict[str, Any]) -> Project | None:
+    """A monorepo's top, or a repository with only ADRs: marked folders first, then the repository's top."""
+    top = work_tree(start)
+    marked = [folder for folder in folders_upward(start) if any((folder / name).exists() for name in _ROOT_MARKERS)]
+    if top is None and adr_folders(start, Config()) and start.name.lower() not in USUAL_PARENTS:
+        marked.insert(0, start)
+    for root in dict.fromkeys([*marked, top or start, start]):
+        project = Project(root, replace(read_config(root), **flags))
+        if has_own_records(project) or find_members(project):
+            return project
     return None
 
 
-def _other_possible_roots(start: Path) -> list[Path]:
-    """A monorepo's top, or a repository with only ADRs: marked folders first, then the repository's top."""
-    top = repository_top(start)
-    above = [folder for folder in (start, *start.parents) if top is None or folder.is_relative_to(top)]
-    marked = [folder for folder in above if any((folder / name).exists() for name in _ROOT_MARKERS)]
-    return list(dict.fromkeys([*marked, top or start, start]))
+def _submodules_owner(start: Path) -> Path | None:
+    """A submodule with no decisions of its own belongs to the repository that names it."""
+    top = work_tree(start)
+    return top.parent if top and superproject(top) else None

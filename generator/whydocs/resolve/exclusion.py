@@ -7,30 +7,77 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from whydocs.model.catalog import Capability, Catalog, CatalogDecision, Change
-from whydocs.model.diagnostics import Diagnostic
+from whydocs.model.diagnostics import RULES, Diagnostic
+from whydocs.model.errors import UsageError
 from whydocs.model.marks import Mark
 from whydocs.model.references import change_name
+from whydocs.system.notices import warn_once
 
 # What people write around a change's path: "./", a closing "/" or "/**", or one of its files.
 _PATTERN_ENDS = re.compile(r"^\.?/|/(?:\*\*|session-log\.md|design\.md)?$")
+_AREAS = re.compile(r"(?<=changes/).+/")  # in openspec/changes/backend/add-cache, "backend/"
+# backend/*, or openspec/changes/backend/fix-*
+_IN_AN_AREA = re.compile(r"(?:^|changes/)(?!(?:changes|archive|openspec|adrs?|decisions|\*+)/)[^/]+/[^/]+$")
+
+ABOUT_PATTERNS = ("unused-exclude", "area-exclude")
 
 
 def published(catalog: Catalog, patterns: Sequence[str]) -> Catalog:
     """What may be shown. A decision that a hidden one replaced stays superseded, with no successor named.
 
-    Where there are several projects, each one's own `exclude` counts beside these patterns.
+    What git ignores has no effect at all, since another clone must give the same pages.
     """
-    own_patterns = {name: member.project.config.exclude for name, member in catalog.projects.items()}
-    if not patterns and not any(own_patterns.values()) and not catalog.excluded_by_top:
-        return catalog
+    _check_patterns(catalog)
+    if catalog.shared is not None:
+        _explain_absence(catalog, catalog.shared)
+        catalog = catalog.shared
     # A pattern may give away what it is meant to hide.
-    diagnostics = tuple(found for found in catalog.diagnostics if found.code != "unused-exclude")
+    diagnostics = tuple(found for found in catalog.diagnostics if found.code not in ABOUT_PATTERNS)
+    return without_changes(replace(catalog, diagnostics=diagnostics), excluded(catalog, patterns))
+
+
+def excluded(catalog: Catalog, patterns: Sequence[str]) -> list[Change]:
+    """Where there are several projects, each one's own `exclude` counts beside these patterns."""
+    own_patterns = {name: member.project.config.exclude for name, member in catalog.projects.items()}
     hidden = []
     for change in catalog.changes.values():
         its_patterns = [*patterns, *own_patterns.get(change.project or "", ())]
         if change.id in catalog.excluded_by_top or matches(change, its_patterns):
             hidden.append(change)
-    return without_changes(replace(catalog, diagnostics=diagnostics), hidden)
+    return hidden
+
+
+def _check_patterns(catalog: Catalog) -> None:
+    for found in catalog.diagnostics:
+        if found.code in ABOUT_PATTERNS and found.severity != "note":
+            consequence = "Nothing is published while 'exclude' may miss what it is meant to hide"
+            raise UsageError(f"{found.path}:{found.line}: {found.message}\n{consequence}. {RULES[found.code].fix}")
+
+
+def _explain_absence(whole: Catalog, shared: Catalog) -> None:
+    remedy = "to use them all the same, set publish-ignored = true in whydocs.toml"
+    if whole.decisions and not shared.decisions:
+        warn_once(f"git ignores every file that holds a decision, so none is published or audited; {remedy}")
+    elif whole.marks and not shared.marks and len(whole.decisions) == len(shared.decisions):
+        warn_once(f"git ignores the marks, so they count for nothing that is published or audited; {remedy}")
+
+
+def may_be_for_later(pattern: str) -> bool:
+    return any(wildcard in _tidied(pattern) for wildcard in "*?[")
+
+
+def names_an_area(pattern: str, matched: Sequence[Change]) -> bool:
+    """Archiving moves a change out of its area, and leaves no trace of where it was."""
+    if _IN_AN_AREA.search(_tidied(pattern)) and not matched:
+        return True
+    for change in matched:
+        if change.kind not in ("change", "area") or change.archived:
+            continue
+        is_empty = not (change.documents or change.proposal or change.task_files or change.delta_specs)
+        outside = change._replace(folder=_AREAS.sub("", change.folder))
+        if change.kind == "area" or is_empty or not matches(outside, [pattern]):
+            return True
+    return False
 
 
 def matches(change: Change, patterns: Sequence[str]) -> bool:
@@ -43,11 +90,11 @@ def matches(change: Change, patterns: Sequence[str]) -> bool:
     for path in (change.folder, before_archiving):
         parts = path.split("/")
         names += ["/".join(parts[start:]) for start in range(len(parts))]
-    for pattern in patterns:
-        tidied = _PATTERN_ENDS.sub("", pattern.casefold().replace("\\", "/"))
-        if any(fnmatchcase(name.casefold(), tidied) for name in names):
-            return True
-    return False
+    return any(fnmatchcase(name.casefold(), pattern) for pattern in map(_tidied, patterns) for name in names)
+
+
+def _tidied(pattern: str) -> str:
+    return _PATTERN_ENDS.sub("", pattern.casefold().replace("\\", "/"))
 
 
 def without_changes(catalog: Catalog, named: Collection[Change]) -> Catalog:

@@ -1,10 +1,9 @@
 """Narrows a monorepo's catalog to the one project that whydocs runs in."""
 
-import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 
-from whydocs.model.catalog import Catalog, Change, Siblings
+from whydocs.model.catalog import Catalog, Siblings
 from whydocs.model.diagnostics import RULES, Diagnostic, diagnose
 from whydocs.resolve.exclusion import matches, without_changes
 
@@ -12,7 +11,7 @@ from whydocs.resolve.exclusion import matches, without_changes
 def own_part(catalog: Catalog, siblings: Siblings) -> Catalog:
     """The siblings' links still count. Their decisions stay within reach of links, unless they exclude them."""
     patterns = {member.name: member.project.config.exclude for member in siblings.members}
-    excluded_by_top = {change.id for change in catalog.changes.values() if _top_excludes(change, siblings)}
+    excluded_by_top = catalog.excluded_by_top
     hidden = []
     for change in catalog.changes.values():
         if change.project and (change.id in excluded_by_top or matches(change, patterns[change.project])):
@@ -35,16 +34,6 @@ def own_part(catalog: Catalog, siblings: Siblings) -> Catalog:
         changes_elsewhere={key: change for key, change in catalog.changes.items() if key not in changes},
         excluded_by_top=frozenset(excluded_by_top & changes.keys()),
     )
-
-
-def _top_excludes(change: Change, siblings: Siblings) -> bool:
-    """The top's patterns are written for ids and paths as the top sees them."""
-    if not siblings.top_exclude:
-        return False
-    if change.project is None:
-        change = change._replace(id=f"{siblings.own_name}:{change.id}", project=siblings.own_name)
-    folder = posixpath.normpath(f"{siblings.own_folder}/{change.folder}")
-    return matches(change._replace(folder=folder), siblings.top_exclude)
 
 
 def _own_findings(catalog: Catalog) -> Iterator[Diagnostic]:

@@ -18,7 +18,9 @@ from whydocs.model.config import Config, Project
 from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.project import paths
 from whydocs.project.adr_folders import POINTER_FILES, adr_folders
+from whydocs.project.ignored import IgnoredFiles
 from whydocs.project.members import find_members, repository_top, siblings_of
+from whydocs.resolve.exclusion import ABOUT_PATTERNS
 from whydocs.review.commits import find_commit
 from whydocs.review.old_files import check_out
 from whydocs.sources.source import Depth
@@ -79,12 +81,15 @@ class Past:
             self._lay_out(top, commits.get(top))
         for each in (self._project, *self._members):
             self._set_up(each)
-        if self._members:
-            self._set_up_top()
+        for top in self._folders:
+            self._set_up_top(top)
         # One loader for all revisions parses only the files that differ.
         loader = self._loaders.setdefault(depth, Loader(depth))
         copy = Project(self._copy_of(self._project.root), _portable(self._project))
-        return loader.load(copy, remember=False)
+        catalog = loader.load(copy, remember=False)
+        # Today's patterns may name changes that did not exist yet.
+        diagnostics = tuple(found for found in catalog.diagnostics if found.code not in ABOUT_PATTERNS)
+        return replace(catalog, diagnostics=diagnostics)
 
     def _add_folders(self, project: Project) -> None:
         store = paths.store_of(project)
@@ -112,8 +117,9 @@ class Past:
         if commit:
             check_out(top, commit, self._folders[top], self._may_have_been_read, copy)
             return
+        ignored = IgnoredFiles(top)
         for folder in self._folders[top]:
-            _copy(top / folder, copy / folder)
+            _copy(top / folder, copy / folder, ignored)
 
     def _may_have_been_read(self, path: str) -> bool:
         if not _FORMER_FOLDER.search(path):
@@ -124,7 +130,8 @@ class Past:
     def _set_up(self, project: Project) -> None:
         """Gives the old files today's settings, and the folders that those name."""
         copy = self._copy_of(project.root)
-        self._copy_settings(project.root)
+        for folder in (project.root, *paths.folders_around(project)):
+            self._copy_settings(folder)
         store = paths.store_of(project)
         if store:
             # The pointer would lead to today's store, so the store's old files are put beside
@@ -137,12 +144,12 @@ class Past:
             if folder.is_dir() and not os.path.lexists(self._copy_of(folder)):
                 self._copy_of(folder).mkdir(parents=True)
 
-    def _set_up_top(self) -> None:
-        """Projects are found with git's help, and through the settings of the folders above them."""
-        for folder in self._project.root.parents:
-            if folder.is_relative_to(self.top):
-                self._copy_settings(folder)
-        git(self._copy_of(self.top), "init", "--quiet", env=_no_other_repository(self._copy_of(self.top)))
+    def _set_up_top(self, top: Path) -> None:
+        """The copy is a repository that ignores nothing, whatever the user's own rules say."""
+        copy = self._copy_of(top)
+        copy.mkdir(parents=True, exist_ok=True)
+        git(copy, "init", "--quiet", "--template=")
+        (copy / ".gitignore").write_text("!*\n", encoding="utf-8")
 
     def _copy_settings(self, root: Path) -> None:
         self._copy_of(root).mkdir(parents=True, exist_ok=True)
@@ -158,14 +165,12 @@ def _top_of(folder: Path) -> Path:
     return repository_top(folder) or folder
 
 
-def _no_other_repository(folder: Path) -> dict[str, str]:
-    """In a git hook, the environment names the real repository."""
-    return {"GIT_DIR": str(folder / ".git")}
+def _copy(source: Path, target: Path, ignored: IgnoredFiles | None = None) -> None:
+    def ignored_names(folder: str, names: list[str]) -> list[str]:
+        return [name for name in names if ignored and ignored.holds(Path(folder, name))]
 
-
-def _copy(source: Path, target: Path) -> None:
     if source.is_dir():
-        shutil.copytree(source, target, dirs_exist_ok=True, ignore_dangling_symlinks=True)
+        shutil.copytree(source, target, ignore=ignored_names, dirs_exist_ok=True, ignore_dangling_symlinks=True)
     elif source.is_file():
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 from functools import cache, cached_property
+from pathlib import Path
 from posixpath import dirname
 from typing import Any
 from urllib.parse import unquote
@@ -20,13 +21,15 @@ from whydocs.model.diagnostics import RULES
 from whydocs.model.references import change_name, format_reference
 from whydocs.model.standing import STANDING_WORDS
 from whydocs.model.text import counted
+from whydocs.project.ignored import IgnoredFiles, top_of
+from whydocs.project.members import publishes_ignored
 from whydocs.publish.listing import Listing
 from whydocs.publish.pages.addresses import Addresses
 from whydocs.publish.pages.git_dates import dates_from_git
 from whydocs.publish.pages.host import Host, Hosts, find_host
 from whydocs.publish.pages.titles import change_title, readable_period
 from whydocs.publish.safe_markdown import code_span, escape_text, safe_inline
-from whydocs.resolve.exclusion import published
+from whydocs.resolve.exclusion import excluded, published
 from whydocs.system.templates import project_environment
 
 
@@ -44,6 +47,7 @@ class Context:
         self.name = name
         self.site_url = site_url
         self.hidden_folders: tuple[str, ...] = ()  # of the changes that `exclude` names
+        self._ignored: dict[Path, IgnoredFiles | None] = {}  # by a project's root
         self.images: dict[str, str] = {}  # of the pages that are no change's; see `Targets.images`
         self.git_dates = dates_from_git(project, catalog)
         # Imported macros see globals only, so each build has an environment of its own.
@@ -242,6 +246,13 @@ class Context:
         prefix = f"{project}:" if project else ""
         return self.catalog.changes.get(prefix + change_name(folder_name))
 
+    def is_ignored(self, file: Path, project: Project) -> bool:
+        """Whether git ignores the file, and no setting publishes it."""
+        if project.root not in self._ignored:
+            self._ignored[project.root] = None if publishes_ignored(project) else IgnoredFiles(top_of(project.root))
+        ignored = self._ignored[project.root]
+        return ignored is not None and ignored.holds(file)
+
     def file_address(self, path: str, root: str = "") -> str | None:
         """A file on the repository's host, if both exist. `root` is that of the project which names it."""
         path = path.removeprefix("./")
@@ -268,7 +279,7 @@ def site_context(
     shown = published(catalog, config.exclude)
     to = replace(to or Addresses(), has_projects=bool(catalog.projects))
     context = Context(project, shown, to, host, name, config.site_url or site_url)
-    hidden = [change for change in catalog.changes.values() if change.id not in shown.changes]
+    hidden = excluded(catalog, config.exclude)
     context.hidden_folders = tuple(f"{change.folder}/" for change in hidden)
     return context
 

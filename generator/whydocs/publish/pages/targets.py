@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from whydocs.markdown.html import Footnote, Surroundings, footnote_labels
 from whydocs.model.catalog import Change
+from whydocs.model.config import Project
 from whydocs.model.document import Document
 from whydocs.model.errors import UsageError
 from whydocs.model.references import phase_slug
@@ -124,16 +125,18 @@ class Targets:
         if suffix == ".svg":
             from whydocs.publish.pages.svg import embedded_svg  # few sites need it
 
-            member = self.context.catalog.projects.get(self.project or "")
-            project = member.project if member else self.context.project
-            return embedded_svg(file, project.config.accepted_secrets)
+            return embedded_svg(file, self._own_project().config.accepted_secrets)
         name = sha256((root + path).encode(errors="replace")).hexdigest()[:16]
         place = f"{_IMAGE_FOLDER}{name}{suffix}"
         self.images[place] = str(file)
         return self.context.to.file(place)
 
+    def _own_project(self) -> Project:
+        member = self.context.catalog.projects.get(self.project or "")
+        return member.project if member else self.context.project
+
     def _publishable(self, root: str, path: str) -> Path | None:
-        """A link may not carry a file from outside the project, or from an excluded change, onto the site."""
+        """A link may not publish a file that is ignored, or lies outside the project or in an excluded change."""
         if not path.isprintable():
             return None
         folder = (self.context.project.root / root).resolve()
@@ -141,6 +144,8 @@ class Targets:
             return None
         file = (folder / path).resolve()
         if not file.is_relative_to(folder) or file.suffix.lower() not in _IMAGE_SUFFIXES:
+            return None
+        if any(self.context.is_ignored(place, self._own_project()) for place in (folder / path, file)):
             return None
         real_path = root + file.relative_to(folder).as_posix()
         return None if real_path.startswith(self.context.hidden_folders) else file

@@ -17,12 +17,10 @@ _MOST_SUBFOLDERS = 3
 
 
 def _find(project: Project, layout: Layout) -> list[SourceFile]:
-    seen = Layout(folders=layout.folders)
-    lister = FolderLister(project, seen)
+    lister = FolderLister(project, layout)
     paths = []
     for folder in adr_folders(project.root, project.config):
         paths += _files_below(lister, folder, _MOST_SUBFOLDERS)
-    layout.diagnostics += seen.diagnostics
     layout.consulted += filter(may_be_record, paths)  # its first line says whether it is one of our pages
     files = [_source_file(path) for path in _own_records(project.root, paths)]
     if project.config.adr_folders != ():
