@@ -88,9 +88,18 @@ def test_a_second_folder_of_one_name_does_not_drop_links_in_silence(top):
     assert "write 'legacy-api:' or 'services-api:'" in top.run("decisions", "--strict", code=1).stderr
 
 
-def test_a_reference_to_an_absent_project_is_a_note(project):
+def test_a_reference_to_an_absent_project_is_a_note_only_if_the_settings_name_it(project):
     project.log("a", phase("Plan", "2026-01-05", f"**A** `supersedes: {API}` — b"))
+    assert "other-projects" in project.run("lint", "--strict", code=1).stdout
+    project.write("whydocs.toml", 'other-projects = ["api"]\n')
     assert "note absent-project" in project.run("lint", "--strict").stdout
+    project.run("log", "a", "--phase", "Fix", "--decision", "B", "c", "--amends", API)
+
+
+def test_a_mistyped_project_fails_strict_mode(top):
+    top.web.log("b", phase("Plan", "2026-02-05", "**A** `supersedes: apii:add-cache#plan/D1` — b"))
+    for place in (top, top.web):
+        assert "did you mean 'api'?" in place.run("lint", "--strict", code=1).stdout
 
 
 def test_each_project_keeps_its_own_settings(top):

@@ -47,7 +47,9 @@ def test_a_newly_read_design_leaves_a_bare_reference_alone(project):
     assert project.decisions()[B]["supersedes"] == ["a#design/D1"]
 
 
-@pytest.mark.parametrize(("written", "code"), [("see: the plan", "invalid-reference"), ("web:a#D1", "absent-project")])
+@pytest.mark.parametrize(
+    ("written", "code"), [("see: the plan", "invalid-reference"), ("web:a#D1", "unknown-reference")]
+)
 def test_only_a_reference_can_name_an_absent_project(project, written, code):
     decide(project, "a", f"`supersedes: {written}` — because")
     assert project.codes() == [code]

@@ -96,15 +96,15 @@ def test_no_change_id_names_a_folder_above(project):
     assert project.export()["changes"][0]["url"] == "sessions/2026-01-01-../"
 
 
-def test_a_reused_name_is_ambiguous_only_inside_the_change_that_reuses_it(project):
+def test_a_change_that_reuses_a_name_cannot_mean_its_own_later_decisions(project):
     tagged = "**B** `supersedes: add-cache#plan/D1` — c"
     project.log("archive/2026-01-09-add-cache", phase("Plan", "2026-01-05", "**Old** — a"))
     project.log("add-cache", phase("Plan", "2026-03-01", tagged, tagged))
     (finding,) = project.export()["diagnostics"]
     assert (finding["line"], finding["message"]) == (
         7,
-        "'add-cache#plan/D1' could mean this change or an earlier one; "
-        "write `supersedes: add-cache--2#plan/D1` or `supersedes: 2026-01-09-add-cache#plan/D1`",
+        "'add-cache#plan/D1' could mean 2 decisions; "
+        "write `supersedes: 2026-01-09-add-cache#plan/D1` or `supersedes: add-cache@2#plan/D1`",
     )
     assert project.decisions()["add-cache#plan/D1"]["superseded_by"] == ["add-cache--2#plan/D1"]
 

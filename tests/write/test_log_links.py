@@ -65,7 +65,7 @@ def test_a_program_logs_from_data(project):
         ("--amends old#D1,old#D9", "decision 1: unknown-reference: 'old#D9'"),
         ("--amends ,", "decision 1: invalid-reference"),
         (f"--amends old#D1 --supersedes {ONE}", f"it both supersedes and amends {ONE}"),
-        ("--amends api:old#D1", "absent-project"),
+        ("--amends api:old#D1", "unknown-reference"),
     ],
 )
 def test_a_bad_link_writes_nothing(project, flags, fault):
@@ -106,7 +106,7 @@ def test_a_name_that_is_used_again_is_refused_where_it_could_mean_either(project
     before = file.read_text()
     arguments = "log old --phase Fix --decision A a --supersedes old#plan/D1"
     refusal = project.run(*arguments.split(), code=None)
-    assert "`supersedes: old--2#plan/D1` or `supersedes: 2026-01-06-old#plan/D1`" in refusal.stderr
+    assert "`supersedes: old@2#plan/D1` or `supersedes: 2026-01-06-old#plan/D1`" in refusal.stderr
     assert refusal.code and file.read_text() == before
 
 

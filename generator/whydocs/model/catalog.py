@@ -62,6 +62,9 @@ class Change(NamedTuple):
     delta_specs: tuple[str, ...] = ()  # paths
     marks: tuple[Mark, ...] = ()  # those that abandon it
     stated_standing: Standing | None = None  # where its proposal says that it has ended
+    began: str | None = None  # as its own files say, so archiving does not change it
+    sure_names: tuple[str, ...] = ()  # if it shares its name: those that fit it alone, the best last
+    id_by_folder: str | None = None  # where the order of the folders gives another id, which users may have stored
     project: str | None = None
 
     @property

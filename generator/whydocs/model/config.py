@@ -38,6 +38,7 @@ class Config:
     meaning: bool = False
     meaning_model: str | None = None
     mermaid_script: str | None = None
+    other_projects: tuple[str, ...] = ()  # in other repositories, and named by tags here
     projects: Mapping[str, str] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)
     severity: Mapping[str, Severity] = field(default_factory=dict)

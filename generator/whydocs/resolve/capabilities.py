@@ -60,12 +60,12 @@ class CapabilityIndex:
 
     def __init__(self, capabilities: Mapping[str, Capability], config: Config, project: str | None = None) -> None:
         self._capabilities = capabilities
-        self._config = config
+        self.config = config
         self._prefix = f"{project}:" if project else ""
         self._problems: dict[str, Problem] = {}
 
     def real_name(self, written: str) -> str | None:
-        name = self._config.aliases.get(written, written)
+        name = self.config.aliases.get(written, written)
         if self._prefix + name in self._capabilities:
             return self._prefix + name
         return name if name in self._capabilities else None
@@ -79,11 +79,11 @@ class CapabilityIndex:
         return self._problems[written]
 
     def _explain(self, written: str) -> Problem:
-        name = self._config.aliases.get(written, written)
+        name = self.config.aliases.get(written, written)
         shown = f"'{name}'" if name == written else f"'{name}' (the alias of '{written}')"
         hint = self._suggest(name)
         if is_capability_name(name):
-            deltas = " or in a change's delta specs" if self._config.capabilities == "declared" else ""
+            deltas = " or in a change's delta specs" if self.config.capabilities == "declared" else ""
             return Problem("unknown-capability", f"{shown} is not a capability in the main specs{deltas}{hint}")
         rule = "write one tag for each capability" if "," in name else "use 2 to 52 lower-case letters, digits, hyphens"
         return Problem("invalid-capability", f"{shown} is not a capability name: {rule}{hint}")

@@ -10,6 +10,7 @@ from whydocs.model.document import Document, TaskCount
 from whydocs.model.layout import ChangeFolder, Layout, SourceFile
 from whydocs.model.references import UniqueNames, phase_slug, released_slug
 from whydocs.model.standing import Standing
+from whydocs.resolve.namesakes import numbered_by_beginning
 from whydocs.resolve.project_files import ProjectFiles
 from whydocs.text.dates import find_date
 
@@ -35,7 +36,8 @@ def build_changes(layout: Layout, documents: Mapping[str, Document]) -> dict[str
     for file in layout.files:
         if file.change and not file.page:
             files_by_change[file.change].append(file)
-    changes = {folder.id: _change(folder, files_by_change[folder.id], documents) for folder in layout.changes}
+    by_folder_id = {folder.id: _change(folder, files_by_change[folder.id], documents) for folder in layout.changes}
+    changes = {change.id: change for change in numbered_by_beginning(by_folder_id.values())}
 
     ids = UniqueNames("--")
     for change_id in changes:
@@ -45,7 +47,7 @@ def build_changes(layout: Layout, documents: Mapping[str, Document]) -> dict[str
         changes[episode.id] = episode
     for file in layout.files:
         if file.page and documents[file.path].phases:
-            page = _single_file(file, ids.claim(file.page), documents[file.path], changes.get(file.change))
+            page = _single_file(file, ids.claim(file.page), documents[file.path], by_folder_id.get(file.change))
             changes[page.id] = page
     return newest_first(list(changes.values()))
 
@@ -65,6 +67,8 @@ def in_catalog(change: Change, project: ProjectFiles) -> Change:
     full_path = project.full_path
     return change._replace(
         id=project.full_name(change.id),
+        sure_names=tuple(map(project.full_name, change.sure_names)),
+        id_by_folder=change.id_by_folder and project.full_name(change.id_by_folder),
         project=project.name,
         folder=full_path(change.folder),
         phases=tuple(phase._replace(path=full_path(phase.path)) for phase in change.phases),
@@ -90,7 +94,8 @@ def _change(folder: ChangeFolder, files: Sequence[SourceFile], documents: Mappin
     log = folder.files.get("session-log")
     log_phases = _log_phases(log, own[log], slugs) if log else []
     dates = [phase.date for phase in log_phases if phase.date]
-    start = _created(folder, own) or next(iter(dates), archived_on)
+    began = _created(folder, own) or next(iter(dates), None)
+    start = began or archived_on
 
     design = folder.files.get("design") or next(iter(folder.schema_designs), None)
     other_phases = []
@@ -113,6 +118,7 @@ def _change(folder: ChangeFolder, files: Sequence[SourceFile], documents: Mappin
         proposal=folder.files.get("proposal"),
         kind="area" if folder.is_area else "change",
         stage=_stage(folder, tasks, log_phases),
+        began=began,
         archived_on=archived_on,
         design=design,
         task_files=tuple(path for path in folder.task_files if path in own),

@@ -86,7 +86,8 @@ def matches(change: Change, patterns: Sequence[str]) -> bool:
         return False
     parent, _, folder_name = change.folder.rpartition("/")
     before_archiving = f"{parent.removesuffix('/archive')}/{change_name(folder_name)}"
-    names = [change.id, change.id.removeprefix(f"{change.project}:")]
+    ids = [change.id, change.id_by_folder or change.id]
+    names = [*ids, *(each.removeprefix(f"{change.project}:") for each in ids)]
     for path in (change.folder, before_archiving):
         parts = path.split("/")
         names += ["/".join(parts[start:]) for start in range(len(parts))]

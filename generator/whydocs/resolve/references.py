@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Callable, Iterable, Iterator
+from itertools import dropwhile
 from typing import Self
 
 from whydocs.model.catalog import Catalog, Change, Phase
+from whydocs.model.config import Config
 from whydocs.model.diagnostics import Problem
 from whydocs.model.errors import did_you_mean
 from whydocs.model.references import change_name, format_reference, parse_reference, phase_slug
+from whydocs.resolve.namesakes import begun_by
 
 _MOST_CHOICES = 20
 _MOST_COMPARISONS = 20_000  # a suggestion compares with every known name, so only the first mistakes get one
@@ -28,7 +30,8 @@ class ReferenceIndex:
 
     def __init__(self, changes: Iterable[Change], own_name: str | None = None, projects: Iterable[str] = ()) -> None:
         self._projects: dict[str | None, _ProjectIndex] = {name: _ProjectIndex() for name in projects}
-        for change in changes:
+        self._changes = {change.id: change for change in changes}
+        for change in self._changes.values():
             if change.project not in self._projects:
                 self._projects[change.project] = _ProjectIndex()
             self._projects[change.project].add(change)
@@ -45,38 +48,54 @@ class ReferenceIndex:
         return cls(changes, catalog.own_name, catalog.projects)
 
     def find(self, written: str, project: str | None = None, tag: str = "supersedes") -> str | Problem:
-        """The full reference of the one decision that is meant. `project` is the one that it is written in."""
+        """The full reference of the one decision that is meant. `project` is the one that it is written in.
+
+        This is for references as whydocs prints them, so a change's id means that change alone.
+        """
+        return self._the_one(written, tag, self._candidates(written, project, _ProjectIndex.named))
+
+    def find_written(
+        self, written: str, project: str | None, tag: str, day: str | None = None, later: Iterable[str] = ()
+    ) -> str | Problem:
+        """For a tag, where a name may mean any change that had it by the `day` of writing, or else by today.
+
+        The decisions in `later` did not exist yet. They count only if nothing else fits.
+        """
+        found = self._candidates(written, project, lambda index, name: index.named_on(day, name))
+        if not isinstance(found, Problem) and len(set(map(_change_id, found))) > 1:
+            unwritten = set(later)
+            found = [ref for ref in found if ref not in unwritten] or found
+        return self._the_one(written, tag, found)
+
+    def find_for(self, written: str, change: Change, phase: Phase, holder: str, tag: str) -> str | Problem:
+        """For a tag of the decision `holder`."""
+        # A design or an ADR is edited after its date.
+        day = phase.date if phase.source in ("session-log", "episode") else None
+        later = dropwhile(lambda ref: ref != holder, _references(change))
+        return self.find_written(written, change.project, tag, day or change.archived_on, later)
+
+    def for_tag(self, ref: str) -> str:
+        """The reference in a form that fits no other change."""
+        change = self._changes.get(_change_id(ref))
+        if change is None or not change.sure_names:
+            return ref
+        return f"{change.sure_names[-1]}#{ref.rpartition('#')[2]}"
+
+    def _candidates(self, written: str, project: str | None, named: "_Lookup") -> list[str] | Problem:
         scope, local = self._scope(written.strip(), project)
         if not scope:
             return self._absent_project(written)
         if "#" in local:
-            found = self._in_changes(written, local, scope)
-        else:
-            found = _records(written, local, scope)
+            return self._in_changes(written, local, scope, named)
+        return _records(written, local, scope)
+
+    def _the_one(self, written: str, tag: str, found: list[str] | Problem) -> str | Problem:
         if isinstance(found, Problem):
             return found
         if len(found) == 1:
             return found[0]
-        choices = " or ".join(f"`{tag}: {candidate}`" for candidate in found[:_MOST_CHOICES])
+        choices = " or ".join(f"`{tag}: {self.for_tag(candidate)}`" for candidate in found[:_MOST_CHOICES])
         return Problem("ambiguous-reference", f"'{written}' could mean {len(found)} decisions; write {choices}")
-
-    def find_for(self, written: str, change: Change, successor: str = "", tag: str = "supersedes") -> str | Problem:
-        """Like `find`. In a change that reuses an earlier one's name, its author may mean either by that name.
-
-        `successor` is the decision that has the tag, if it is written already.
-        """
-        found = self.find(written, change.project, tag)
-        name, _, target = written.rpartition("#")
-        reuses_name = _local_id(change).casefold().startswith(f"{name.strip().casefold()}--")
-        if isinstance(found, Problem) or not reuses_name:
-            return found
-        own = self.find(f"{change.id}#{target}")
-        written_earlier = takewhile(lambda ref: ref != successor, _references(change))
-        if isinstance(own, Problem) or own not in written_earlier:
-            return found
-        dated = self.changes_named(name.strip(), change.project)[0].folder.rpartition("/")[2]
-        choices = f"`{tag}: {own}` or `{tag}: {dated}#{found.rpartition('#')[2]}`"
-        return Problem("ambiguous-reference", f"'{written}' could mean this change or an earlier one; write {choices}")
 
     def changes_named(self, written: str, project: str | None = None) -> list[Change]:
         scope, name = self._scope(written, project)
@@ -113,13 +132,15 @@ class ReferenceIndex:
         hint = did_you_mean(name.casefold(), self._by_prefix)
         return Problem("absent-project", f"'{written}' links nothing here: the project '{name}' is not there{hint}")
 
-    def _in_changes(self, written: str, local: str, scope: list["_ProjectIndex"]) -> list[str] | Problem:
+    def _in_changes(
+        self, written: str, local: str, scope: list["_ProjectIndex"], named: "_Lookup"
+    ) -> list[str] | Problem:
         name, _, target_text = unicodedata.normalize("NFC", local).rpartition("#")
         name = name.strip()
         target = _parse_target(local, target_text)
         if target is None or not name:
             return _not_a_reference(written)
-        changes = [change for index in scope for change in index.named(name)]
+        changes = [change for index in scope for change in named(index, name)]
         if not changes and "#" in name:
             return _not_a_reference(written)
         if not changes:
@@ -150,17 +171,30 @@ class ReferenceIndex:
         return did_you_mean(written, names)
 
 
+def declared_or_unknown(found: str | Problem, written: str, config: Config) -> str | Problem:
+    """A project that is not here may as well be mistyped, unless the settings name it."""
+    if not isinstance(found, Problem) or found.code != "absent-project":
+        return found
+    prefix = written.strip().partition(":")[0].casefold()
+    if prefix in map(str.casefold, config.other_projects):
+        return found
+    return Problem("unknown-reference", f"{found.message} (list a project of another repository in other-projects)")
+
+
 class _ProjectIndex:
     """One project's changes, under every name that a reference may give them."""
 
     def __init__(self) -> None:
         self.by_id: dict[str, Change] = {}
         self.records: list[Change] = []
+        self._by_sure_name: dict[str, Change] = {}
         self._by_folder: defaultdict[str, list[Change]] = defaultdict(list)
         self._by_name: defaultdict[str, list[Change]] = defaultdict(list)
 
     def add(self, change: Change) -> None:
         self.by_id[_local_id(change).casefold()] = change
+        for name in change.sure_names:
+            self._by_sure_name[_local(name, change).casefold()] = change
         if change.kind == "adr":
             self.records.append(change)
             return
@@ -173,11 +207,39 @@ class _ProjectIndex:
         name = written.casefold()
         if name in self.by_id:
             return [self.by_id[name]]
+        if name in self._by_sure_name:
+            return [self._by_sure_name[name]]
         return self._by_folder.get(name) or self._by_name.get(change_name(name), [])
+
+    def named_on(self, day: str | None, written: str) -> list[Change]:
+        """Those that the author of a tag may have meant on that day."""
+        name = written.casefold()
+        found = self._by_name.get(name) or self.named(name)
+        if len(found) == 1 and found[0].id_by_folder and name in self.by_id:
+            found = [*found, *self._numbered_so_by_folder(found[0], day)]
+        return begun_by(day, found)
+
+    def _numbered_so_by_folder(self, change: Change, day: str | None) -> list[Change]:
+        """Stored tags may count namesakes by their folders. That order is known unless one was archived since."""
+        namesakes = self._by_name[change_name(change.folder.rpartition("/")[2].casefold())]
+        if day and any(day <= (other.archived_on or "") for other in namesakes):
+            return []
+        return [other for other in namesakes if other.id_by_folder == change.id]
+
+
+_Lookup = Callable[[_ProjectIndex, str], list[Change]]
+
+
+def _change_id(ref: str) -> str:
+    return ref.rpartition("#")[0]
 
 
 def _local_id(change: Change) -> str:
-    return change.id.removeprefix(f"{change.project}:") if change.project else change.id
+    return _local(change.id, change)
+
+
+def _local(name: str, change: Change) -> str:
+    return name.removeprefix(f"{change.project}:") if change.project else name
 
 
 def _not_a_reference(written: str) -> Problem:

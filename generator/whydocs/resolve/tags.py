@@ -8,7 +8,7 @@ from whydocs.model.links import Link
 from whydocs.model.records import Decision, Tag
 from whydocs.model.references import format_reference
 from whydocs.resolve.capabilities import CapabilityIndex
-from whydocs.resolve.references import ReferenceIndex
+from whydocs.resolve.references import ReferenceIndex, declared_or_unknown
 
 
 class TagResolver:
@@ -45,7 +45,7 @@ class TagResolver:
         placed = list(zip(written.tags, written.tag_lines, strict=True))
         capabilities = []
         for tag, line in (*placed, *written.closing_tags):
-            found = self._find(tag, change, ref)
+            found = self._find(tag, change, phase, ref)
             if isinstance(found, Problem):
                 self.diagnostics.append(found.at(phase.path, line, tag.value))
             elif tag.kind != "architectural":
@@ -54,10 +54,11 @@ class TagResolver:
                 capabilities.append(found)
         return tuple(capabilities)
 
-    def _find(self, tag: Tag, change: Change, ref: str) -> str | Problem:
+    def _find(self, tag: Tag, change: Change, phase: Phase, ref: str) -> str | Problem:
         if tag.kind == "architectural":
             return self._capabilities[change.project].find(tag.value)
-        return self._references.find_for(tag.value, change, ref, tag.kind)
+        found = self._references.find_for(tag.value, change, phase, ref, tag.kind)
+        return declared_or_unknown(found, tag.value, self._capabilities[change.project].config)
 
 
 def _phases_newest_first(changes: Iterable[Change]) -> Iterator[tuple[Change, Phase]]:

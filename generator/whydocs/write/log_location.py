@@ -47,7 +47,7 @@ def locate_log(top: Project, change_id: str) -> LogPlace:
     check_change_id(change_id)
     project, project_name, local_id = _project_of(top, change_id)
     changes = discover(project).changes
-    folder = _existing_folder(project, changes, local_id)
+    folder = _numbered_namesake(project, changes, local_id) or _existing_folder(project, changes, local_id)
     if folder is not None:
         return LogPlace(project, project_name, inside(project, _log_in(folder)))
 
@@ -118,6 +118,19 @@ def _project_of(top: Project, change_id: str) -> tuple[Project, str | None, str]
         choices = " or ".join(f"'{member.name}:{local_id}'" for member in meant or members)
         raise UsageError(f"'{change_id}' does not say which project is meant; write {choices}")
     return meant[0].project, meant[0].name, local_id
+
+
+def _numbered_namesake(project: Project, changes: list[ChangeFolder], change_id: str) -> Path | None:
+    """Which folder `tune--2` is depends on the dates in the files."""
+    if "--" not in change_id or any(change_name(change.name) == change_id for change in changes):
+        return None
+    from whydocs.load import load_catalog
+
+    catalog = load_catalog(project, "decisions")
+    for change in catalog.changes.values():
+        if change.id_by_folder and change.id.rpartition(":")[2].casefold() == change_id.casefold():
+            return Path(os.path.abspath(project.root / change.folder))
+    return None
 
 
 def _existing_folder(project: Project, changes: list[ChangeFolder], change_id: str) -> Path | None:

@@ -16,6 +16,7 @@ from whydocs.model.references import change_name, format_reference, phase_slug
 from whydocs.model.text import one_line
 from whydocs.project import paths
 from whydocs.query.filters import capability_names
+from whydocs.resolve.references import ReferenceIndex
 from whydocs.system.locks import locked
 from whydocs.write.append import append_record
 from whydocs.write.log_location import LogPlace, locate_log
@@ -88,6 +89,7 @@ class _Publication:
 
     def __init__(self, catalog: Catalog, change_id: str, entries: Sequence[RegisterEntry]) -> None:
         change = catalog.changes.get(change_id)
+        self._references = ReferenceIndex.of(catalog)
         self._plan = by_id(entries)
         self._phase_name = _free_phase_name(change)
         self._copies = _copies_in_logs(catalog, change_id, entries)
@@ -102,7 +104,7 @@ class _Publication:
         for name in self.refs:
             entry = self._plan[name]
             tags = [Tag("architectural", capability) for capability in capabilities]
-            tags += [Tag("supersedes", ref) for ref in self._replaced_by(entry)]
+            tags += [Tag("supersedes", self._references.for_tag(ref)) for ref in self._replaced_by(entry)]
             record.decisions.append(with_tags(Decision(logged_title(entry), logged_rationale(entry)), tags))
             if rejected := one_line(entry.alternatives):
                 record.alternatives.append(Alternative(rejected, f"the choice was “{one_line(entry.chosen)}”"))

@@ -4,14 +4,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from whydocs.load import load_catalog
-from whydocs.model.catalog import Catalog, Change
+from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import Problem
 from whydocs.model.records import Decision, PhaseRecord, Tag
-from whydocs.model.references import change_name
-from whydocs.project import paths
 from whydocs.resolve.capabilities import CapabilityIndex
-from whydocs.resolve.references import ReferenceIndex
+from whydocs.resolve.references import ReferenceIndex, declared_or_unknown
 from whydocs.write.log_location import LogPlace
 from whydocs.write.record_texts import with_tags
 
@@ -50,12 +48,6 @@ class _TagChecker:
     def _capabilities(self) -> CapabilityIndex:
         return CapabilityIndex(self._catalog.capabilities, self._place.project.config, self._place.project_name)
 
-    @cached_property
-    def _own_change(self) -> Change | None:
-        """None while the change has no folder."""
-        folder = paths.relative(self._top, self._place.path.parent)
-        return next((change for change in self._catalog.changes.values() if change.folder == folder), None)
-
     def check(self, decision: Decision) -> tuple[Decision, list[str]]:
         tags, faults = [], []
         for tag in decision.tags:
@@ -86,23 +78,14 @@ class _TagChecker:
             if isinstance(capability, Problem):
                 return capability
             return tag.value  # an alias stays as it was written
-        if self._own_change:
-            ref = self._references.find_for(tag.value, self._own_change, tag=tag.kind)
-        else:
-            ref = self._references.find(tag.value, self._place.project_name, tag.kind)
+        ref = self._references.find_written(tag.value, self._place.project_name, tag.kind)
         if isinstance(ref, Problem):
-            return ref
+            ref = declared_or_unknown(ref, tag.value, self._place.project.config)
+        if isinstance(ref, Problem):
+            return tag.value.strip() if ref.code == "absent-project" else ref
         return self._as_written_here(ref)
 
     def _as_written_here(self, ref: str) -> str:
         """Without the project's own prefix, so that it also works in the project alone."""
         own_prefix = f"{self._place.project_name}:" if self._place.project_name else ""
-        local_ref = ref.removeprefix(own_prefix)
-        change_id, _, target = local_ref.rpartition("#")
-        own_folder = self._place.path.parent.name
-        if change_id.casefold() != change_name(own_folder).casefold():
-            return local_ref
-        # Where this change uses an earlier one's name again, only the dated folder tells the two apart.
-        change = self._catalog.changes[self._catalog.linked(ref).change]
-        folder = change.folder.rpartition("/")[2]
-        return local_ref if folder == own_folder else f"{folder}#{target}"
+        return self._references.for_tag(ref).removeprefix(own_prefix)

@@ -17,8 +17,8 @@
   }
 
   async function copyTag(button) {
-    const reference = button.parentElement.querySelector(".wd-ref").textContent;
-    const tag = `\`supersedes: ${reference}\``;
+    const reference = button.parentElement.querySelector(".wd-ref");
+    const tag = `\`supersedes: ${reference.dataset.tag ?? reference.textContent}\``;
     button.setAttribute("aria-live", "polite");
     try {
       await copy(tag);

@@ -15,7 +15,7 @@ from whydocs.model.references import format_reference, parse_reference
 from whydocs.model.text import one_line
 from whydocs.query.related.suspects import suspects_message
 from whydocs.resolve.capabilities import CapabilityIndex
-from whydocs.resolve.references import ReferenceIndex
+from whydocs.resolve.references import ReferenceIndex, declared_or_unknown
 from whydocs.write.link_dates import date_cautions
 
 _WHILE_OPEN = "'whydocs mark' can do that once the episode is closed. Until then, repeat this command with"
@@ -34,11 +34,13 @@ def resolved_tags(tags: list[list[str]], project: Project, episode: Episode, num
         if kind == "architectural":
             found = capabilities.find(written)
         else:
-            found = _earlier_in_episode(written, episode, number) or references.find(written, prefix, kind)
+            found = _earlier_in_episode(written, episode, number) or references.find_written(written, prefix, kind)
+            found = declared_or_unknown(found, written, project.config)
         if isinstance(found, Problem) and found.code == "absent-project":
             found = written.strip()  # it links wherever that project is there too
         if isinstance(found, Problem):
             raise _refusal(found.message)
+        found = references.for_tag(found)
         value = found.removeprefix(f"{prefix}:") if prefix else found
         if [kind, value] not in resolved:
             resolved.append([kind, value])

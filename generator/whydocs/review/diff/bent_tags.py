@@ -34,6 +34,7 @@ class BentTag(NamedTuple):
     meant: CatalogDecision  # as it was then
     means: CatalogDecision | None
     right: CatalogDecision | None  # what it meant, as that is now
+    right_tag: str  # how a tag names that
 
     @property
     def written(self) -> str:
@@ -47,9 +48,9 @@ class BentTag(NamedTuple):
         if self.right is None:
             return ""
         if self.decision.phase.source != "adr":
-            return f"{self.tag.kind}: {self.right.ref}"
+            return f"{self.tag.kind}: {self.right_tag}"
         if self.right.phase.source != "adr":
-            return self.right.ref
+            return self.right_tag
         address = posixpath.relpath(self.right.phase.path, posixpath.dirname(self.decision.phase.path) or ".")
         return f"[{self.right.title}]({quote(address)})"
 
@@ -72,7 +73,8 @@ def bent_tags(past: Past, base: Commits, earlier: Catalog, later: Catalog) -> li
         for (ref, tag), meant, right in _meanings(then, later):
             use = pending.pop((ref, tag), None)
             if use and _differ(use.means, right):
-                bent.append(BentTag(later.decisions[ref], tag, use.line, meant, use.means, right))
+                right_tag = ReferenceIndex.of(later).for_tag(right.ref) if right else ""
+                bent.append(BentTag(later.decisions[ref], tag, use.line, meant, use.means, right, right_tag))
         if not pending:
             break
     return sorted(bent, key=lambda found: (found.decision.phase.path, found.line))
@@ -121,7 +123,8 @@ def _uses(catalog: Catalog) -> dict[_Tagged, _Use]:
         written = decision.written
         for tag, line in (*zip(written.tags, written.tag_lines, strict=False), *written.closing_tags):
             if tag.kind != "architectural":
-                found = references.find_for(tag.value, catalog.changes[decision.change], decision.ref, tag.kind)
+                change = catalog.changes[decision.change]
+                found = references.find_for(tag.value, change, decision.phase, decision.ref, tag.kind)
                 uses[decision.ref, tag] = _Use(line, known.get(found) if isinstance(found, str) else None)
     for ref, stated, target in stated_targets(catalog.changes.values(), references):
         name = stated.address or f"ADR-{stated.number}"
