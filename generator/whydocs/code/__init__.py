@@ -1,0 +1,1 @@
+"""All that reads the team's source code."""

@@ -1,0 +1,73 @@
+"""What a judge found when it read the code behind a decision."""
+
+from typing import Literal, NamedTuple
+
+CodeVerdict = Literal["holds", "detail", "differs", "gone", "uncheckable"]
+Importance = Literal["key", "normal", "routine"]
+
+CONFIRMING: tuple[CodeVerdict, ...] = ("holds", "detail")
+DRIFTING: tuple[CodeVerdict, ...] = ("differs", "gone")
+
+VERDICT_WORDS: dict[CodeVerdict, str] = {
+    "holds": "the code does this",
+    "detail": "the code does this, but a detail differs",
+    "differs": "the code differs",
+    "gone": "nothing of it is in the code",
+    "uncheckable": "the code cannot tell",
+}
+
+
+class Evidence(NamedTuple):
+    """Some lines of one file. It holds none of their text."""
+
+    path: str
+    first: int
+    last: int
+    fingerprint: str
+    # How often the same lines stood in their file, and in all files. A copy must not pass for the edited original.
+    copies: tuple[int, int] = (1, 1)
+    is_found: bool = False  # if so, the place is today's; else it is the one that was recorded
+
+    @property
+    def place(self) -> str:
+        lines = f"{self.first}" if self.first == self.last else f"{self.first}-{self.last}"
+        return f"{self.path}:{lines}"
+
+
+class Verification(NamedTuple):
+    verdict: CodeVerdict
+    why: str
+    evidence: tuple[Evidence, ...] = ()
+    statement: str = ""
+    question: str = ""
+    importance: Importance | None = None
+    capabilities: tuple[str, ...] = ()
+    amendments: int = 0  # how many later decisions had amended this one
+    by: str = ""
+    date: str = ""
+    is_outdated: bool = False  # the decision was edited or amended since
+
+    @property
+    def current(self) -> bool:
+        return not self.is_outdated and all(each.is_found for each in self.evidence)
+
+    @property
+    def confirms(self) -> bool:
+        """Whether today's code is known to do what was decided."""
+        return self.verdict in CONFIRMING and self.current
+
+    @property
+    def places(self) -> list[Evidence]:
+        """The evidence that is still in the code."""
+        return [each for each in self.evidence if each.is_found]
+
+    @property
+    def verdict_words(self) -> str:
+        return VERDICT_WORDS[self.verdict]
+
+    @property
+    def lapse(self) -> str:
+        """Why it is not current, or nothing."""
+        if self.is_outdated:
+            return "The decision has changed since."
+        return "" if self.current else "That code has changed since."
