@@ -1,20 +1,31 @@
 """Makes evidence of some lines, and finds it again after they have moved."""
 
 import posixpath
+import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
-from whydocs.code.files import CodeFiles
+from whydocs.code.files import CodeFiles, Files
 from whydocs.code.fingerprints import Finder, Sighting
 from whydocs.model.verification import Evidence
+from whydocs.store.snapshot import UNSETTLED
 
-_Sightings = defaultdict[str, list[tuple[str, Sighting]]]  # by fingerprint, each with its file
+_Place = tuple[str, Sighting]  # with its file
+_Seen = defaultdict[str, list[_Place]]  # by fingerprint
+
+
+class Scan(NamedTuple):
+    """What one file held."""
+
+    stamp: int
+    sightings: list[Sighting]
 
 
 def with_copies(files: CodeFiles, evidence: Sequence[Evidence]) -> list[Evidence]:
     """New evidence, ready to be stored."""
-    seen = _look(files, _files_like(files, evidence), evidence)
+    seen = Search(files, evidence).everywhere(evidence)
     counted = []
     for each in evidence:
         paths = [path for path, _ in _of_its_kind(seen, each)]
@@ -22,28 +33,57 @@ def with_copies(files: CodeFiles, evidence: Sequence[Evidence]) -> list[Evidence
     return counted
 
 
-def located(files: CodeFiles, evidence: Sequence[Evidence]) -> list[Evidence]:
-    """Each at today's place, or unchanged if its lines were edited or deleted."""
-    seen = _look(files, {each.path for each in evidence}, evidence)
-    found = {each: _in_own_file(seen, each) for each in evidence}
-    if lost := [each for each, place in found.items() if place is None]:
-        seen = _look(files, _files_like(files, lost), lost)
-        found |= {each: _in_another_file(seen, each) for each in lost}
-    return [found[each] or each for each in evidence]
+class Search:
+    """`earlier` holds the `scans` of an earlier search for the same evidence. An unchanged file is not read again."""
+
+    def __init__(self, files: Files, evidence: Sequence[Evidence], earlier: Mapping[str, Scan] | None = None) -> None:
+        self._files = files
+        self._evidence = evidence
+        self._finder = Finder(each.fingerprint for each in evidence)
+        self._earlier = earlier or {}
+        self.began = time.time_ns()
+        self.scans: dict[str, Scan] = {}
+
+    def located(self) -> dict[Evidence, Evidence]:
+        """Today's place of each whose lines were neither edited nor deleted."""
+        found = {}
+        seen = self._look({each.path for each in self._evidence})
+        for each in self._evidence:
+            own = [place for place in seen[each.fingerprint] if place[0] == each.path]
+            if len(own) >= each.copies[0]:
+                found[each] = _nearest(own, each)
+        lost = [each for each in self._evidence if each not in found]
+        seen = self.everywhere(lost)
+        for each in lost:
+            places = _of_its_kind(seen, each)
+            if len(places) >= each.copies[1]:
+                found[each] = _nearest(places, each)
+        return found
+
+    def everywhere(self, evidence: Collection[Evidence]) -> _Seen:
+        kinds = {kind for each in evidence for kind in _kinds(each.path)}
+        return self._look(path for path in self._files.paths if kinds and kinds & _kinds(path))
+
+    def _look(self, paths: Iterable[str]) -> _Seen:
+        stamps = {path: self._files.stamp(path, self.began) for path in paths}
+        unread = []
+        for path, stamp in stamps.items():
+            known = self.scans.get(path) or self._earlier.get(path)
+            if known and known.stamp == stamp != UNSETTLED:
+                self.scans[path] = known
+            else:
+                unread.append(path)
+        for path, lines in self._files.read(unread):
+            self.scans[path] = Scan(stamps[path], list(self._finder.sightings(lines or ())))
+        seen: _Seen = defaultdict(list)
+        for path in stamps:
+            for sighting in self.scans[path].sightings:
+                seen[sighting.fingerprint].append((path, sighting))
+        return seen
 
 
-def _in_own_file(seen: _Sightings, evidence: Evidence) -> Evidence | None:
-    own = [(path, sighting) for path, sighting in seen[evidence.fingerprint] if path == evidence.path]
-    return _nearest(own, evidence) if len(own) >= evidence.copies[0] else None
-
-
-def _in_another_file(seen: _Sightings, evidence: Evidence) -> Evidence | None:
-    everywhere = _of_its_kind(seen, evidence)
-    return _nearest(everywhere, evidence) if len(everywhere) >= evidence.copies[1] else None
-
-
-def _nearest(places: Sequence[tuple[str, Sighting]], evidence: Evidence) -> Evidence:
-    def distance(place: tuple[str, Sighting]) -> tuple[float, int]:
+def _nearest(places: Sequence[_Place], evidence: Evidence) -> Evidence:
+    def distance(place: _Place) -> tuple[float, int]:
         path, sighting = place
         return -SequenceMatcher(a=path, b=evidence.path).ratio(), abs(sighting.first - evidence.first)
 
@@ -51,21 +91,7 @@ def _nearest(places: Sequence[tuple[str, Sighting]], evidence: Evidence) -> Evid
     return evidence._replace(path=path, first=sighting.first, last=sighting.last, is_found=True)
 
 
-def _look(files: CodeFiles, paths: Iterable[str], evidence: Iterable[Evidence]) -> _Sightings:
-    finder = Finder(each.fingerprint for each in evidence)
-    seen: _Sightings = defaultdict(list)
-    for path in paths:
-        for sighting in finder.sightings(files.lines(path) or ()):
-            seen[sighting.fingerprint].append((path, sighting))
-    return seen
-
-
-def _files_like(files: CodeFiles, evidence: Collection[Evidence]) -> list[str]:
-    names = {name for each in evidence for name in _kinds(each.path)}
-    return [path for path in files.paths if not names.isdisjoint(_kinds(path))]
-
-
-def _of_its_kind(seen: _Sightings, evidence: Evidence) -> list[tuple[str, Sighting]]:
+def _of_its_kind(seen: _Seen, evidence: Evidence) -> list[_Place]:
     kinds = _kinds(evidence.path)
     return [(path, sighting) for path, sighting in seen[evidence.fingerprint] if kinds & _kinds(path)]
 

@@ -2,48 +2,67 @@
 
 import os
 import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from whydocs.store.snapshot import MISSING, UNSETTLED, stamp
 from whydocs.system.checkout import work_tree
+from whydocs.system.git import git, git_bytes
 from whydocs.system.repository_files import repository_files
 
 _MOST_BYTES = 5_000_000  # a larger file is data, or was generated
 
+Lines = list[str] | None  # None for what is not one of the files, or is not text
 
-class CodeFiles:
-    """As they are at one moment. A file that git ignores is not among them."""
 
+class Files(ABC):
     def __init__(self, root: Path) -> None:
         self.root = root
         self.top = work_tree(root) or root
-        self.opened: set[str] = set()
+        self._here = root.relative_to(self.top).as_posix()
+
+    @property
+    @abstractmethod
+    def paths(self) -> Sequence[str]: ...
+
+    @abstractmethod
+    def read(self, paths: Sequence[str]) -> Iterator[tuple[str, Lines]]: ...
+
+    def stamp(self, path: str, reading_began: int) -> int:
+        """A number that changes when the file does."""
+        return UNSETTLED
+
+    def _from_root(self, name: str) -> str:
+        return name if self._here == "." else posixpath.relpath(f"/{name}", f"/{self._here}")
+
+
+class CodeFiles(Files):
+    """As they are on the disk. A file that git ignores is not among them."""
 
     @cached_property
     def paths(self) -> list[str]:
-        names = repository_files(self.top)
-        if self.top == self.root:
-            return names
-        here = self.root.relative_to(self.top).as_posix()
-        return [posixpath.relpath(f"/{name}", f"/{here}") for name in names]
+        return [self._from_root(name) for name in repository_files(self.top)]
 
     def __contains__(self, path: str) -> bool:
         return path in self._known
 
-    def lines(self, path: str) -> list[str] | None:
-        """None for what is not one of these files, or is not text."""
-        if path not in self:
+    def read(self, paths: Sequence[str]) -> Iterator[tuple[str, Lines]]:
+        return ((path, self.lines(path)) for path in paths)
+
+    def stamp(self, path: str, reading_began: int) -> int:
+        return stamp(f"{self.root}/{path}", reading_began) if path in self else MISSING
+
+    def lines(self, path: str) -> Lines:
+        # A link may lead out of the repository, or to an ignored file.
+        if path not in self or self.followed(path) != path:
             return None
-        self.opened.add(path)
         file = self.root / path
         try:
-            # A link may lead out of the repository, or to an ignored file.
-            if self.followed(path) != path or not file.is_file() or file.stat().st_size > _MOST_BYTES:
-                return None
-            text = file.read_bytes().decode("utf-8-sig", errors="replace")
+            return _lines(file.read_bytes()) if file.is_file() and file.stat().st_size <= _MOST_BYTES else None
         except OSError:
             return None
-        return None if "\0" in text else text.removesuffix("\n").split("\n")
 
     def followed(self, written: str) -> str:
         """The path of the file itself, however it was written and through whichever links."""
@@ -52,3 +71,32 @@ class CodeFiles:
     @cached_property
     def _known(self) -> frozenset[str]:
         return frozenset(self.paths)
+
+
+class CommittedFiles(Files):
+    """As they were at one commit."""
+
+    def __init__(self, root: Path, commit: str) -> None:
+        super().__init__(root)
+        self._blobs = {}
+        for entry in filter(None, git(self.top, "ls-tree", "-r", "-l", "-z", commit).split("\0")):
+            facts, _, name = entry.partition("\t")
+            mode, _, blob, size = facts.split()
+            if mode.startswith("100") and int(size) <= _MOST_BYTES:  # neither a link nor a submodule
+                self._blobs[self._from_root(name)] = blob
+
+    @property
+    def paths(self) -> list[str]:
+        return list(self._blobs)
+
+    def read(self, paths: Sequence[str]) -> Iterator[tuple[str, Lines]]:
+        blobs = {path: self._blobs[path] for path in paths if path in self._blobs}
+        contents = dict(zip(blobs, read_blobs(self.top, list(blobs.values())), strict=True))
+        for path in paths:
+            yield path, _lines(contents[path]) if path in contents else None
+
+
+def _lines(content: bytes) -> Lines:
+    if b"\0" in content:
+        return None
+    return content.decode("utf-8-sig", errors="replace").removesuffix("\n").split("\n")

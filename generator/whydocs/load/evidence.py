@@ -1,53 +1,88 @@
 """Says where each verification's evidence is today.
 
-This comes after the kept catalog and has a cache of its own, so that an edit to the code makes nothing be read again.
+This comes after the kept catalog and has a cache of its own, so that an edit to the code makes no record be read again.
 """
 
 import posixpath
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.verification import Evidence
-from whydocs.store import Shelf, key_of
+from whydocs.store import Shelf
 from whydocs.store.snapshot import Snapshot
+
+_Places = dict[str, tuple[str, int, int]]  # today's path and lines, by `_name` of the recorded evidence
 
 
 class _Kept(NamedTuple):
     snapshot: Snapshot
-    evidence: list[Evidence]
+    places: _Places
 
 
 def with_evidence(catalog: Catalog, root: Path, *, remember: bool = True) -> Catalog:
-    verified = [(each, each.verification) for each in catalog.decisions.values() if each.verification]
-    recorded = [evidence for _, verification in verified for evidence in verification.evidence]
-    if not recorded:
+    """`catalog` is as it was resolved. Without this step, no verification that has evidence is current."""
+    if not catalog.evidence_digest:
         return catalog
-    shelf, key = Shelf(root, is_writable=remember), key_of(recorded)
-    kept = shelf.read("evidence", _Kept, key)
+    shelf = Shelf(root, remember)
+    kept = shelf.read("evidence", _Kept, catalog.evidence_digest)
     if kept is None or not kept.snapshot.is_current():
-        kept = _locate(root, recorded)
-        shelf.write("evidence", kept, key)
-
-    decisions: dict[str, CatalogDecision] = dict(catalog.decisions)
-    today = iter(kept.evidence)
-    for decision, verification in verified:
-        evidence = tuple(next(today) for _ in verification.evidence)
-        decisions[decision.ref] = decision._replace(verification=verification._replace(evidence=evidence))
-    return replace(catalog, decisions=decisions)
+        kept = _locate(catalog, root, shelf)
+        shelf.write("evidence", kept, catalog.evidence_digest)
+    return replace(catalog, decisions=_Located(catalog.decisions, kept.places))
 
 
-def _locate(root: Path, recorded: Sequence[Evidence]) -> _Kept:
-    from whydocs.code.evidence import located
+def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
+    from whydocs.code.evidence import Scan, Search
     from whydocs.code.files import CodeFiles
 
-    began = time.time_ns()
+    verifications = filter(None, (decision.verification for decision in catalog.decisions.values()))
+    recorded = [evidence for verification in verifications for evidence in verification.evidence]
     files = CodeFiles(root)
-    today = located(files, recorded)
-    watched = {*files.opened, *(evidence.path for evidence in recorded)}
-    if not all(evidence.is_found for evidence in today):
+    search = Search(files, recorded, shelf.read("evidence-scans", dict[str, Scan], catalog.evidence_digest))
+    found = search.located()
+    shelf.write("evidence-scans", search.scans, catalog.evidence_digest)
+    watched = set(search.scans)
+    if any(evidence not in found for evidence in recorded):
         watched.update(map(posixpath.dirname, files.paths))  # the lines may come back in a new file
-    return _Kept(Snapshot.take((f"{root}/{path}" for path in watched), began), today)
+    snapshot = Snapshot.take((f"{root}/{path}" for path in watched), search.began)
+    return _Kept(snapshot, {_name(old): (new.path, new.first, new.last) for old, new in found.items()})
+
+
+def _name(evidence: Evidence) -> str:
+    return f"{evidence.place} {evidence.fingerprint} {evidence.copies}"
+
+
+class _Located(Mapping[str, CatalogDecision]):
+    """Works on a decision only when it is asked for, as a kept catalog unpacks only then."""
+
+    def __init__(self, decisions: Mapping[str, CatalogDecision], places: _Places) -> None:
+        self._decisions = decisions
+        self._places = places
+        self._done: dict[str, CatalogDecision] = {}
+
+    def __getitem__(self, ref: str) -> CatalogDecision:
+        if ref not in self._done:
+            decision = self._decisions[ref]
+            if verification := decision.verification:
+                evidence = tuple(map(self._today, verification.evidence))
+                decision = decision._replace(verification=verification._replace(evidence=evidence))
+            self._done[ref] = decision
+        return self._done[ref]
+
+    def __contains__(self, ref: object) -> bool:
+        return ref in self._decisions
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._decisions)
+
+    def __len__(self) -> int:
+        return len(self._decisions)
+
+    def _today(self, evidence: Evidence) -> Evidence:
+        place = self._places.get(_name(evidence))
+        if place is None:
+            return evidence
+        return Evidence(*place, evidence.fingerprint, evidence.copies, is_found=True)
