@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from whydocs.code.files import CodeFiles, Files
+from whydocs.code.files import Files
 from whydocs.code.fingerprints import Finder, Sighting
-from whydocs.model.verification import Evidence
+from whydocs.model.verification import Evidence, Verification
 from whydocs.store.snapshot import UNSETTLED
 
 _Place = tuple[str, Sighting]  # with its file
@@ -23,14 +23,16 @@ class Scan(NamedTuple):
     sightings: list[Sighting]
 
 
-def with_copies(files: CodeFiles, evidence: Sequence[Evidence]) -> list[Evidence]:
-    """New evidence, ready to be stored."""
+def with_copies(files: Files, verifications: Mapping[str, Verification]) -> dict[str, Verification]:
+    """New verifications, ready to be stored. All are counted in one search."""
+    evidence = [each for verification in verifications.values() for each in verification.evidence]
     seen = Search(files, evidence).everywhere(evidence)
-    counted = []
-    for each in evidence:
+
+    def counted(each: Evidence) -> Evidence:
         paths = [path for path, _ in _of_its_kind(seen, each)]
-        counted.append(each._replace(copies=(max(paths.count(each.path), 1), max(len(paths), 1))))
-    return counted
+        return each._replace(copies=(max(paths.count(each.path), 1), max(len(paths), 1)))
+
+    return {ref: each._replace(evidence=tuple(map(counted, each.evidence))) for ref, each in verifications.items()}
 
 
 class Search:

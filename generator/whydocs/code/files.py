@@ -1,10 +1,11 @@
-"""The files of the repository around a project. Paths are relative to the project's root, so they may start with `..`."""
+"""The files of the repository around a project. Paths start at the project's root, and may begin with `..`."""
 
 import os
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 
 from whydocs.store.snapshot import MISSING, UNSETTLED, stamp
@@ -91,9 +92,17 @@ class CommittedFiles(Files):
 
     def read(self, paths: Sequence[str]) -> Iterator[tuple[str, Lines]]:
         blobs = {path: self._blobs[path] for path in paths if path in self._blobs}
-        contents = dict(zip(blobs, read_blobs(self.top, list(blobs.values())), strict=True))
+        contents = dict(zip(blobs, _read_blobs(self.top, list(blobs.values())), strict=True))
         for path in paths:
             yield path, _lines(contents[path]) if path in contents else None
+
+
+def _read_blobs(top: Path, blobs: Sequence[str]) -> Iterator[bytes]:
+    """Git answers each with a line `<id> blob <size>`, the content and a line end."""
+    output = BytesIO(git_bytes(top, "cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in blobs).encode()))
+    for _ in blobs:
+        size = int(output.readline().split()[-1])
+        yield output.read(size + 1)[:size]
 
 
 def _lines(content: bytes) -> Lines:

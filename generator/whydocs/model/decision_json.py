@@ -4,9 +4,11 @@ import json
 
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.marks import Mark
+from whydocs.model.verification import Verification
 
 
 def decision_data(decision: CatalogDecision) -> dict[str, object]:
+    verification = decision.verification
     return {
         "ref": decision.ref,
         "project": decision.project,
@@ -30,10 +32,25 @@ def decision_data(decision: CatalogDecision) -> dict[str, object]:
         "twin": decision.twin,
         "routine": decision.routine,
         "checked_on": decision.checked_on,
+        "verification": verification and verification_data(verification),
+        "statement": (verification and verification.statement) or None,
+        "question": (verification and verification.question) or None,
+        "importance": verification and verification.importance,
         "marks": [mark_data(mark) for mark in decision.marks],
         "path": decision.phase.path,
         "line": decision.line,
         "url": decision.url,
+    }
+
+
+def verification_data(verification: Verification) -> dict[str, object]:
+    return {
+        "verdict": verification.verdict,
+        "why": verification.why,
+        "by": verification.by,
+        "date": verification.date,
+        "current": verification.current,
+        "evidence": [{"path": each.path, "first": each.first, "last": each.last} for each in verification.places],
     }
 
 

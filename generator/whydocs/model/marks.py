@@ -4,6 +4,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from whydocs.model.text import one_line
+from whydocs.model.verification import Verification
 
 if TYPE_CHECKING:
     from whydocs.model.catalog import CatalogDecision
@@ -28,6 +29,7 @@ MarkKind = Literal[
     "lasting",
     "abandoned",  # `ref` is a change's id
     "checked",  # an audit compared it with the other decisions on its topic
+    "verified",  # a judge compared it with the code
 ]
 
 PAIR_KINDS: tuple[MarkKind, ...] = ("superseded-by", "amended-by", "not-reversed-by", "twin", "not-twin")
@@ -49,6 +51,7 @@ class Mark(NamedTuple):
     line: int = 0
     digest: str = ""  # of the whole text that was judged; any edit ends a mark that has one
     follows: str = ""  # for "checked": the name of the last file of checks that its audit knew
+    verification: Verification | None = None  # for "verified", whose `digest` is also that of the twin
 
     @property
     def file_name(self) -> str:

@@ -2,18 +2,22 @@
 
 from typing import Literal, get_args
 
-Standing = Literal["in-force", "amended", "proposed", "superseded", "retired", "rejected"]
+Standing = Literal["in-force", "amended", "drifted", "proposed", "superseded", "retired", "rejected"]
 
 STANDINGS: tuple[Standing, ...] = get_args(Standing)
 
 STANDING_WORDS: dict[Standing, str] = {
-    "in-force": "In force",
+    "in-force": "Recorded",
     "amended": "Amended",
+    "drifted": "Code differs",
     "proposed": "Proposed",
     "superseded": "Superseded",
     "retired": "Retired",
     "rejected": "Rejected",
 }
+
+# What is in force, and has current evidence.
+VERIFIED_WORD = "Verified"
 
 # Most decisions were never confirmed. This is all that is known of them.
 NOTHING_RECORDED = "No later decision is recorded against it."

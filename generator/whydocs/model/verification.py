@@ -1,11 +1,13 @@
 """What a judge found when it read the code behind a decision."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 CodeVerdict = Literal["holds", "detail", "differs", "gone", "uncheckable"]
 Importance = Literal["key", "normal", "routine"]
 
 CONFIRMING: tuple[CodeVerdict, ...] = ("holds", "detail")
+NEED_EVIDENCE: tuple[CodeVerdict, ...] = ("holds", "detail", "differs")
 DRIFTING: tuple[CodeVerdict, ...] = ("differs", "gone")
 
 VERDICT_WORDS: dict[CodeVerdict, str] = {
@@ -45,7 +47,16 @@ class Verification(NamedTuple):
     amendments: int = 0  # how many later decisions had amended this one
     by: str = ""
     date: str = ""
+    file: str = ""  # the name of its file of marks
     is_outdated: bool = False  # the decision was edited or amended since
+
+    def reworded(self, change: Callable[[str], str]) -> "Verification":
+        """With each of the judge's sentences changed, as to redact it."""
+        return self._replace(why=change(self.why), statement=change(self.statement), question=change(self.question))
+
+    def moved(self, change: Callable[[str], str]) -> "Verification":
+        """With each path of its evidence changed, as to start from another folder."""
+        return self._replace(evidence=tuple(each._replace(path=change(each.path)) for each in self.evidence))
 
     @property
     def current(self) -> bool:

@@ -23,6 +23,7 @@ _MARK_WORDS: dict[MarkKind, str] = {
     "lasting": "{ref} is lasting",
     "abandoned": "{ref} is abandoned",
     "checked": "{ref} was checked",
+    "verified": "{ref} was compared with the code",
 }
 
 

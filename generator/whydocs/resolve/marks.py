@@ -120,8 +120,8 @@ class MarkResolver:
                     yield self._decisions[format_reference(change.id, phase.slug, written.number)]
 
     def _report(self, mark: Mark, problem: Problem, subject: str = "") -> None:
-        # A decision that was edited since its audit is simply unchecked again.
-        if mark.kind != "checked":
+        # A decision that was edited since it was judged is simply unchecked again.
+        if mark.kind not in ("checked", "verified"):
             self.diagnostics.append(problem.at(mark.path, mark.line, subject))
 
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from whydocs.model.catalog import Capability, CatalogDecision, Change, Stage
 from whydocs.model.links import Link
 from whydocs.model.marks import Mark, MarkKind
 from whydocs.model.standing import NOTHING_RECORDED, Standing, holds
+from whydocs.model.verification import DRIFTING, Verification
 from whydocs.resolve.supersession import chain_ends
+from whydocs.resolve.verifications import latest_verification
 
 
 class _Verdict(NamedTuple):
@@ -30,6 +33,11 @@ class _Record:
     superseded_by: list[str] = field(default_factory=list)
     amended_by: list[str] = field(default_factory=list)
     proposed_changes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def verification(self) -> Verification | None:
+        """Ask only once all marks and links are in."""
+        return latest_verification(self.marks, self.versions, len(self.amended_by))
 
 
 def with_standings(
@@ -112,7 +120,8 @@ class _Judge:
                 proposed_changes=tuple(plans),
                 holds_now=holds_now,
                 twin=self._twins.get(ref),
-                marks=tuple(mark for mark in record.marks if mark.kind != "checked"),
+                marks=tuple(mark for mark in record.marks if mark.kind not in ("checked", "verified")),
+                verification=record.verification,
                 checked_on=max((mark.date for mark in record.marks if mark.kind == "checked"), default=None),
             )
         return judged
@@ -136,6 +145,8 @@ class _Judge:
             return _Verdict("superseded", "Its author says that it was superseded, and no successor is linked.")
         if reason := self._retirement(record):
             return _Verdict("retired", reason)
+        if reason := self._drift(record):
+            return _Verdict("drifted", reason)
         if record.amended_by:
             return _Verdict("amended", "A later decision changes a part of it; the rest holds.")
         if "amended" in record.stated:
@@ -165,6 +176,13 @@ class _Judge:
         capabilities = {name for version in record.versions for name in version.capabilities}
         if capabilities and capabilities <= self._retired:
             return "Every capability that it belongs to was retired."
+        return None
+
+    def _drift(self, record: _Record) -> str | None:
+        """An amendment that came after the verdict has settled it."""
+        found = record.verification
+        if found and found.verdict in DRIFTING and len(record.amended_by) <= found.amendments:
+            return found.why
         return None
 
     def _plan(self, record: _Record) -> str | None:

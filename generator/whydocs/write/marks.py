@@ -15,6 +15,7 @@ from whydocs.model.errors import UsageError, WhydocsError, did_you_mean
 from whydocs.model.escapes import require_utf8
 from whydocs.model.marks import FORMAT_VERSION, PAIR_KINDS, Mark, MarkKind, opening_of, text_digest, title_of
 from whydocs.model.text import one_line
+from whydocs.model.verification import Evidence, Verification
 from whydocs.project import paths
 from whydocs.project.settings import output_folder
 from whydocs.resolve.capabilities import CapabilityIndex
@@ -79,7 +80,7 @@ def record_marks(project: Project, catalog: Catalog, marks: Sequence[Mark], *, b
     for home, own in by_home.items():
         keeper = catalog.projects[home].project if home else project
         file = output_folder(keeper, paths.MARKS) / name
-        local_marks = [_local(mark, home) for mark in own]
+        local_marks = [_with_paths_from(keeper, project, _local(mark, home)) for mark in own]
         texts[file] = "".join(_lines(local_marks, author, now.date()))
     for file, text in texts.items():
         write_atomically(file, text)
@@ -104,7 +105,7 @@ class _Checker:
             raise UsageError(f"the reason is longer than the limit of {MAX_WHY_CHARACTERS:,} characters")
         require_utf8(mark.why, "the reason")
         if mark.why:
-            mark = mark._replace(why=sanitize(one_line(mark.why), self._project.config.accepted_secrets).text)
+            mark = mark._replace(why=self._redacted(mark.why))
         if mark.kind == "abandoned":
             change = self._change(mark.ref)
             return mark._replace(ref=change.id, title=title_of(_first_title_in(change)))
@@ -112,6 +113,8 @@ class _Checker:
         mark = mark._replace(ref=decision.ref, title=title_of(decision.title), opening=opening_of(decision.rationale))
         if mark.kind == "checked":
             return mark._replace(digest=text_digest(decision))
+        if mark.verification:
+            return self._verified(mark, mark.verification, decision)
         if mark.kind == "capability":
             return mark._replace(other=self._capability(mark.other, decision))
         if mark.kind == "routine" and any(map(is_tagged, self._with_twin(decision))):
@@ -122,6 +125,17 @@ class _Checker:
         self._check_pair(mark, decision, other)
         mark = mark._replace(other=other.ref, other_title=title_of(other.title))
         return mark._replace(other_opening=opening_of(other.rationale))
+
+    def _redacted(self, text: str) -> str:
+        return sanitize(one_line(text), self._project.config.accepted_secrets).text
+
+    def _verified(self, mark: Mark, verification: Verification, decision: CatalogDecision) -> Mark:
+        """A capability that does not exist is dropped. It is only the judge's suggestion."""
+        names = filter(None, map(self._capabilities_of(decision).real_name, verification.capabilities))
+        own_names = tuple(name.removeprefix(f"{decision.project}:") for name in dict.fromkeys(names))
+        verification = verification.reworded(self._redacted)
+        verification = verification._replace(capabilities=own_names, amendments=len(decision.amended_by))
+        return mark._replace(verification=verification, digest=" ".join(map(text_digest, self._with_twin(decision))))
 
     def _check_pair(self, mark: Mark, old: CatalogDecision, new: CatalogDecision) -> None:
         if old.ref == new.ref:
@@ -186,10 +200,13 @@ class _Checker:
             raise WhydocsError(f"'{written}' could mean {' or '.join(change.id for change in changes)}")
         return changes[0]
 
-    def _capability(self, written: str, decision: CatalogDecision) -> str:
+    def _capabilities_of(self, decision: CatalogDecision) -> CapabilityIndex:
         member = self._catalog.projects.get(decision.project or "")
         config = member.project.config if member else self._project.config
-        found = CapabilityIndex(self._catalog.capabilities, config, decision.project).find(written)
+        return CapabilityIndex(self._catalog.capabilities, config, decision.project)
+
+    def _capability(self, written: str, decision: CatalogDecision) -> str:
+        found = self._capabilities_of(decision).find(written)
         if isinstance(found, Problem):
             raise WhydocsError(found.message)
         return found
@@ -232,6 +249,12 @@ def _local(mark: Mark, home: str | None) -> Mark:
     return mark._replace(ref=mark.ref.removeprefix(f"{home}:"), other=mark.other.removeprefix(f"{home}:"))
 
 
+def _with_paths_from(keeper: Project, top: Project, mark: Mark) -> Mark:
+    if mark.verification is None:
+        return mark
+    return mark._replace(verification=mark.verification.moved(lambda path: paths.relative(keeper, top.root / path)))
+
+
 def _lines(marks: Sequence[Mark], author: str, day: datetime.date) -> Iterator[str]:
     yield f"version = {FORMAT_VERSION}\nby = {_quoted(author)}\ndate = {day}\n"
     checked = {mark.ref: mark for mark in marks if mark.kind == "checked"}
@@ -239,6 +262,9 @@ def _lines(marks: Sequence[Mark], author: str, day: datetime.date) -> Iterator[s
         yield f"follows = {_quoted(follows)}\n"
     for mark in marks:
         if mark.kind == "checked":
+            continue
+        if mark.verification:
+            yield from _verified_lines(mark, mark.verification)
             continue
         yield "\n[[mark]]\n"
         for key in ("kind", "ref", "title", "opening", "other", "other_title", "other_opening", "why"):
@@ -250,6 +276,25 @@ def _lines(marks: Sequence[Mark], author: str, day: datetime.date) -> Iterator[s
             yield f"{_quoted(ref)} = [{_quoted(mark.title)}, {_quoted(mark.opening)}, {_quoted(mark.digest)}]\n"
 
 
-def _quoted(text: str) -> str:
-    # For one line of printable text, a JSON string is a TOML string too.
-    return json.dumps(text, ensure_ascii=False)
+def _verified_lines(mark: Mark, verification: Verification) -> Iterator[str]:
+    yield "\n[[verified]]\n"
+    for key in ("ref", "title", "opening", "digest"):
+        yield f"{key} = {_quoted(getattr(mark, key))}\n"
+    for key in ("verdict", "why", "statement", "question", "importance", "capabilities", "amendments"):
+        if value := getattr(verification, key):
+            yield f"{key} = {_quoted(value)}\n"
+    if verification.evidence:
+        yield "evidence = [\n"
+        yield from map(_evidence_line, verification.evidence)
+        yield "]\n"
+
+
+def _evidence_line(evidence: Evidence) -> str:
+    place = f"path = {_quoted(evidence.path)}, lines = [{evidence.first}, {evidence.last}]"
+    copies = "" if evidence.copies == (1, 1) else f", copies = {_quoted(evidence.copies)}"
+    return f"  {{ {place}, fingerprint = {_quoted(evidence.fingerprint)}{copies} }},\n"
+
+
+def _quoted(value: object) -> str:
+    # For a line of printable text, a number or a list of those, JSON is TOML too.
+    return json.dumps(value, ensure_ascii=False)

@@ -8,12 +8,11 @@ from whydocs.code.files import CodeFiles
 from whydocs.code.fingerprints import fingerprint_of, squeezed
 from whydocs.model.errors import WhydocsError
 from whydocs.model.text import one_line, shorten
-from whydocs.model.verification import CodeVerdict, Evidence, Importance, Verification
+from whydocs.model.verification import NEED_EVIDENCE, CodeVerdict, Evidence, Importance, Verification
 
 MOST_PLACES = 3
 MOST_LINES = 12
 
-_NEED_NO_EVIDENCE = ("gone", "uncheckable")
 _SHORTEST_PART_OF_A_LINE = 20  # a judge may see only the start of a long line
 _LONGEST_SENTENCE = 500
 _LONGEST_PATH = 200
@@ -44,7 +43,7 @@ class FalseEvidence(WhydocsError):
 def verification_of(verdict: Verdict, files: CodeFiles, is_record: Callable[[str], bool]) -> Verification:
     if not verdict.why.strip():
         raise FalseEvidence("'why' is empty")
-    if not verdict.evidence and verdict.verdict not in _NEED_NO_EVIDENCE:
+    if not verdict.evidence and verdict.verdict in NEED_EVIDENCE:
         raise FalseEvidence(f"the verdict '{verdict.verdict}' needs evidence")
     if len(verdict.evidence) > MOST_PLACES:
         raise FalseEvidence(f"it gives more than {MOST_PLACES} places as evidence")

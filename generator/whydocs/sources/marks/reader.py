@@ -11,8 +11,10 @@ from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.errors import did_you_mean
 from whydocs.model.marks import FORMAT_VERSION, PAIR_KINDS, Mark, MarkKind
+from whydocs.model.verification import NEED_EVIDENCE, CodeVerdict, Evidence, Importance, Verification
 
 _MARK_HEADER = re.compile(r"(?m)^[ \t]*\[\[[ \t]*mark[ \t]*\]\]")
+_VERIFIED_HEADER = re.compile(r"(?m)^[ \t]*\[\[[ \t]*verified[ \t]*\]\]")
 _CHECKED_HEADER = re.compile(r"(?m)^[ \t]*\[[ \t]*checked[ \t]*\]")
 _LINE_IN_ERROR = re.compile(r" \(at line (\d+), column \d+\)")
 
@@ -25,6 +27,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     by: str
     date: datetime.date
     mark: list[dict[str, Any]] = []  # checked one by one, so that a bad mark costs no other
+    verified: list[dict[str, Any]] = []
     checked: dict[str, str | _CheckedTexts] = {}
     follows: str = ""
 
@@ -38,6 +41,31 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True, rename="kebab"):
     opening: str = ""
     other_title: str = ""
     other_opening: str = ""
+
+
+_Count = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
+
+
+class _Evidence(msgspec.Struct, forbid_unknown_fields=True):
+    path: Annotated[str, msgspec.Meta(pattern=r"^[^/\x00][^\x00]*$")]
+    lines: tuple[_Count, _Count]
+    fingerprint: Annotated[str, msgspec.Meta(pattern=r"^[0-9]{1,9}-[0-9a-f]{8}-[0-9a-f]+$")]
+    copies: tuple[_Count, _Count] = (1, 1)
+
+
+class _Verified(msgspec.Struct, forbid_unknown_fields=True):
+    ref: str
+    title: str
+    digest: str
+    verdict: CodeVerdict
+    why: Annotated[str, msgspec.Meta(min_length=1)]
+    opening: str = ""
+    statement: str = ""
+    question: str = ""
+    importance: Importance | None = None
+    capabilities: tuple[str, ...] = ()
+    amendments: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
+    evidence: list[_Evidence] = []
 
 
 class _Fault(Exception):
@@ -55,13 +83,14 @@ def read_marks(text: str) -> Document:
         return document
 
     by, date = file.by, file.date.isoformat()
-    lines = _lines_of(_MARK_HEADER, text)
-    for position, table in enumerate(file.mark):
-        line = lines[position] if position < len(lines) else 1  # an inline table has no header
-        try:
-            document.marks.append(_mark(table)._replace(by=by, date=date, line=line))
-        except _Fault as fault:
-            document.diagnostics.append(diagnose("broken-mark", line, f"{fault}; this mark does not count"))
+    for tables, header, read in ((file.mark, _MARK_HEADER, _mark), (file.verified, _VERIFIED_HEADER, _verified)):
+        lines = _lines_of(header, text)
+        for position, table in enumerate(tables):
+            line = lines[position] if position < len(lines) else 1  # an inline table has no header
+            try:
+                document.marks.append(read(table)._replace(by=by, date=date, line=line))
+            except _Fault as fault:
+                document.diagnostics.append(diagnose("broken-mark", line, f"{fault}; this mark does not count"))
     checked_line = next(iter(_lines_of(_CHECKED_HEADER, text)), 1)
     for ref, texts in file.checked.items():
         stated = [texts] if isinstance(texts, str) else texts
@@ -94,7 +123,7 @@ def _mark(table: dict[str, Any]) -> Mark:
         entry = msgspec.convert(table, _Entry)
     except msgspec.ValidationError as error:
         raise _Fault(_plain(error)) from error
-    kinds = get_args(MarkKind)
+    kinds = [kind for kind in get_args(MarkKind) if kind != "verified"]
     if entry.kind not in kinds:
         raise _Fault(f"'{entry.kind}' is no kind of mark{did_you_mean(entry.kind, kinds, cutoff=0)}")
     needs_other = entry.kind in (*PAIR_KINDS, "capability")
@@ -103,6 +132,27 @@ def _mark(table: dict[str, Any]) -> Mark:
     if entry.other and not needs_other:
         raise _Fault(f"a '{entry.kind}' mark takes no 'other'")
     return Mark(**msgspec.structs.asdict(entry))
+
+
+def _verified(table: dict[str, Any]) -> Mark:
+    try:
+        entry = msgspec.convert(table, _Verified)
+    except msgspec.ValidationError as error:
+        raise _Fault(_plain(error)) from error
+    if entry.verdict in NEED_EVIDENCE and not entry.evidence:
+        raise _Fault(f"the verdict '{entry.verdict}' needs 'evidence'")
+    verification = Verification(
+        verdict=entry.verdict,
+        why=entry.why,
+        evidence=tuple(Evidence(each.path, *each.lines, each.fingerprint, each.copies) for each in entry.evidence),
+        statement=entry.statement,
+        question=entry.question,
+        importance=entry.importance,
+        capabilities=entry.capabilities,
+        amendments=entry.amendments,
+    )
+    mark = Mark("verified", entry.ref, title=entry.title, opening=entry.opening, digest=entry.digest)
+    return mark._replace(verification=verification)
 
 
 def _plain(error: msgspec.ValidationError) -> str:

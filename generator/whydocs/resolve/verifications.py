@@ -1,0 +1,47 @@
+"""Says which verification counts for a decision, and whether it was made for the decision as it is now."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
+
+from whydocs.model.catalog import CatalogDecision
+from whydocs.model.marks import Mark, text_digest
+from whydocs.model.verification import Verification
+from whydocs.resolve.capabilities import CapabilityIndex
+
+
+def latest_verification(
+    marks: Sequence[Mark], versions: Iterable[CatalogDecision], amendments: int
+) -> Verification | None:
+    """`marks` come oldest first. `versions` are a decision and its twin."""
+    for mark in reversed(marks):
+        if mark.verification is None:
+            continue
+        verification = mark.verification._replace(by=mark.by, date=mark.date, file=mark.file_name)
+        if not set(map(text_digest, versions)) <= set(mark.digest.split()):
+            # These put the old text in other words, which may now be wrong.
+            return verification._replace(is_outdated=True, statement="", question="")
+        return verification._replace(is_outdated=amendments > verification.amendments)
+    return None
+
+
+def with_judged_capabilities(
+    decisions: Mapping[str, CatalogDecision], indexes: Mapping[str | None, CapabilityIndex]
+) -> dict[str, CatalogDecision]:
+    """A judge places only the lasting decisions that nobody has tagged."""
+    result = dict(decisions)
+    for ref, decision in decisions.items():
+        verification = decision.verification
+        if verification is None or verification.importance == "routine" or decision.routine:
+            continue
+        twin = decisions[decision.twin] if decision.twin else decision
+        if decision.capabilities or twin.capabilities:
+            continue
+        if names := list(filter(None, map(indexes[decision.project].real_name, verification.capabilities))):
+            result[ref] = decision._replace(capabilities=tuple(dict.fromkeys(names)), inferred_capabilities=())
+    return result
+
+
+def evidence_digest(decisions: Iterable[CatalogDecision]) -> str:
+    """Empty if there is no evidence."""
+    evidence = [each.verification.evidence for each in decisions if each.verification and each.verification.evidence]
+    return sha256(ascii(evidence).encode()).hexdigest() if evidence else ""

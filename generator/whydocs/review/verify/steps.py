@@ -1,0 +1,212 @@
+"""What waits for a verification, and what becomes of a judge's verdicts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from whydocs.code.evidence import with_copies
+from whydocs.code.files import CodeFiles
+from whydocs.load import load_catalog
+from whydocs.model.catalog import Catalog, CatalogDecision
+from whydocs.model.config import Project
+from whydocs.model.errors import WhydocsError
+from whydocs.model.marks import Mark, text_digest
+from whydocs.model.text import counted, one_line, shorten
+from whydocs.model.verification import DRIFTING, VERDICT_WORDS
+from whydocs.project.paths import relative
+from whydocs.query.inquiry import Inquiry
+from whydocs.query.related.wording import with_twin
+from whydocs.query.show import find_reference
+from whydocs.query.why.path_keys import is_within
+from whydocs.resolve.relevance import is_tagged
+from whydocs.review.judge.review import Packet, Question, Recorded, Review, Scope
+from whydocs.review.verify.answers import MOST_PLACES, FalseEvidence, Place, Verdict, verification_of
+from whydocs.review.verify.likely_files import LikelyFiles
+from whydocs.review.verify.packets import Cutter, entry_of
+from whydocs.review.verify.records import Records
+from whydocs.secrets.sanitize import sanitize
+from whydocs.store import Shelf, key_of
+
+_LONGEST_REF = 120
+_LONGEST_REPORT = 800
+
+
+class Choice(NamedTuple):
+    """Which decisions are meant, beyond what `Scope` says."""
+
+    refs: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()  # from the root
+    again: bool = False  # also those whose verification is current
+
+
+class _Issued(NamedTuple):
+    """A packet that was listed. It can be answered while others are, and again for what was left out."""
+
+    packet: Packet
+    decisions: str  # their state when it was cut
+    verifications: list[str]  # the file of each one's latest
+
+
+EVERYTHING = Choice()
+
+
+class Verify(Review[Verdict]):
+    name = "verify"
+    waiting_word = "unverified"
+    reads_code = True
+    verdict_type = Verdict
+
+    def __init__(
+        self, project: Project, scope: Scope, catalog: Catalog | None = None, choice: Choice = EVERYTHING
+    ) -> None:
+        self._whole = catalog or load_catalog(project)
+        super().__init__(project, scope, self._whole)
+        self._choice = choice
+        self._records = Records(project, self._whole)
+        self._issued = Shelf(project.root).section("verify-packets")
+
+    def concerned(self) -> list[CatalogDecision]:
+        decisions = self._named() or [each for each in self.catalog.decisions.values() if is_lasting(self.catalog, each)]
+        if self._choice.paths:
+            decisions = list(filter(self._concerns_paths, decisions))
+        if self.scope.since is None:
+            return decisions
+        from whydocs.review.verify.since import on_this_branch
+
+        return on_this_branch(self.project, self.catalog, decisions, self.scope.since)
+
+    def is_waiting(self, decision: CatalogDecision) -> bool:
+        return self._choice.again or not (decision.verification and decision.verification.current)
+
+    def cut(self, decisions: Sequence[CatalogDecision]) -> list[Packet]:
+        """Sorted by path, the decisions on one file or folder come together."""
+        likely = {decision.ref: self._likely_files.of(decision) for decision in decisions}
+        in_order = sorted(decisions, key=lambda decision: (likely[decision.ref][:1], decision.change))
+        entries = [entry_of(self.catalog, decision, likely[decision.ref]) for decision in in_order]
+        packets = [Packet(refs, refs, text) for refs, text in Cutter(self.catalog, self.scope.max_chars).cut(entries)]
+        for packet in packets:
+            self._issued.write(packet.id, self._as_issued(packet))
+        return sorted(packets, key=lambda packet: -sum(is_tagged(self.catalog.decisions[ref]) for ref in packet.refs))
+
+    def packet(self, packet_id: str) -> Packet:
+        issued = self._issued.read(packet_id, _Issued) if packet_id.isalnum() else None
+        if issued and all(ref in self.catalog.decisions for ref in issued.packet.refs):
+            now = self._as_issued(issued.packet)
+            states = zip(now.packet.refs, now.verifications, issued.verifications, strict=True)
+            unanswered = tuple(ref for ref, state, then in states if state == then)
+            if unanswered and now.decisions == issued.decisions:
+                return issued.packet._replace(reviewed=unanswered)
+        return super().packet(packet_id)
+
+    def accepted(self, packet: Packet, verdicts: list[Verdict]) -> list[Verdict]:
+        """A verdict on a twin counts for the one that the packet names. `record` names those on other decisions."""
+        listed = {self.catalog.decisions[ref].twin: ref for ref in packet.refs}
+        for verdict in verdicts:
+            if verdict.ref not in packet.refs:
+                verdict.ref = listed.get(verdict.ref, verdict.ref)
+        return [verdict for verdict in verdicts if verdict.ref in packet.reviewed or verdict.ref not in packet.refs]
+
+    def is_doubtful(self, verdict: Verdict) -> bool:
+        return verdict.verdict in DRIFTING and verdict.ref in self.catalog.decisions
+
+    def questions(self, claims: Sequence[Verdict]) -> list[Question[Verdict]]:
+        by_ref = {claim.ref: claim for claim in claims}
+        entries = []
+        for ref, claim in by_ref.items():
+            decision = self.catalog.decisions[ref]
+            entries.append(entry_of(self.catalog, decision, self._likely_files.of(decision), _report(claim)))
+        cutter = Cutter(self.catalog, self.scope.max_chars, second_asking=True)
+        return [Question(tuple(by_ref[ref] for ref in refs), text) for refs, text in cutter.cut(entries)]
+
+    def confirmed(self, question: Question[Verdict], verdicts: list[Verdict]) -> list[Verdict]:
+        asked = {claim.ref for claim in question.claims}
+        return [verdict for verdict in verdicts if verdict.ref in asked]
+
+    def record(self, packet: Packet, verdicts: Sequence[Verdict], by: str | None) -> Recorded[Verdict]:
+        from whydocs.write.marks import record_marks
+
+        catalog = self.reloaded(packet)
+        files = CodeFiles(self.project.root)
+        strays = [shorten(verdict.ref, _LONGEST_REF) for verdict in verdicts if verdict.ref not in packet.reviewed]
+        left_out = [f"{ref}: it is not in this packet" for ref in strays]
+        kept, verifications = [], {}
+        for ref in packet.reviewed:
+            try:
+                verdict = _only_verdict(ref, verdicts)
+                verifications[ref] = verification_of(verdict, files, self._records.holds)
+                kept.append(self._redacted(verdict))
+            except FalseEvidence as fault:
+                left_out.append(f"{ref}: {fault}")
+        marks = [Mark("verified", ref, verification=each) for ref, each in with_copies(files, verifications).items()]
+        written = record_marks(self.project, catalog, marks, by=by) if marks else []
+        left_out = [self._without_secrets(cause) for cause in left_out]
+        return Recorded(kept, left_out, len(kept), [relative(self.project, file) for file in written])
+
+    def describe(self, verdict: Verdict) -> str:
+        return f"{verdict.ref}: {_report(verdict)}" if verdict.verdict in DRIFTING else ""
+
+    def totals(self, recorded: Sequence[Recorded[Verdict]]) -> str:
+        counts = Counter(verdict.verdict for each in recorded for verdict in each.verdicts)
+        if not counts:
+            return "Recorded nothing."
+        shares = ", ".join(f"{counts[word]} {word}" for word in VERDICT_WORDS if counts[word])
+        text = f"Recorded {counted(counts.total(), 'verdict')}: {shares}."
+        if any(counts[word] for word in DRIFTING):
+            text += " To settle where the code differs, run 'whydocs verify --walk'."
+        return text
+
+    @cached_property
+    def _likely_files(self) -> LikelyFiles:
+        code = [path for path in CodeFiles(self.project.root).paths if not self._records.holds(path)]
+        return LikelyFiles(Inquiry(self.project, self._whole).path_index, code)
+
+    def _named(self) -> list[CatalogDecision]:
+        """Whatever their standing, since someone asked for just these."""
+        named = {}
+        for written in self._choice.refs:
+            decision = self.catalog.decisions.get(find_reference(self.catalog, written))
+            if decision is None:
+                raise WhydocsError(f"{written} is in another project; verify it there")
+            if self.catalog.is_repeat(decision):
+                decision = with_twin(self.catalog, decision)[1]
+            named[decision.ref] = decision
+        return list(named.values())
+
+    def _concerns_paths(self, decision: CatalogDecision) -> bool:
+        """By its likely code, or by the file that records it."""
+        own = [decision.phase.path, *self._likely_files.of(decision)]
+        return any(is_within(path, wanted) for path in own for wanted in self._choice.paths)
+
+    def _as_issued(self, packet: Packet) -> _Issued:
+        decisions = [self.catalog.decisions[ref] for ref in packet.refs]
+        texts = [(text_digest(each), each.amended_by) for one in decisions for each in with_twin(self.catalog, one)]
+        files = [each.verification.file if each.verification else "" for each in decisions]
+        return _Issued(packet, key_of(texts), files)
+
+    def _redacted(self, verdict: Verdict) -> Verdict:
+        """To be printed. Its quotes are code."""
+        places = [Place(place.path, place.first, place.last, quote="") for place in verdict.evidence]
+        return Verdict(verdict.ref, verdict.verdict, self._without_secrets(verdict.why), places)
+
+    def _without_secrets(self, text: str) -> str:
+        return sanitize(one_line(text), self.project.config.accepted_secrets).text
+
+
+def is_lasting(catalog: Catalog, decision: CatalogDecision) -> bool:
+    """Whether the code should do what it says. Twins count once."""
+    return decision.is_unreversed and not decision.routine and not catalog.is_repeat(decision)
+
+
+def _only_verdict(ref: str, verdicts: Sequence[Verdict]) -> Verdict:
+    own = [verdict for verdict in verdicts if verdict.ref == ref]
+    if not own:
+        raise FalseEvidence("the answer has no verdict on it")
+    if any(verdict.verdict != own[0].verdict for verdict in own):
+        raise FalseEvidence("the answer has different verdicts on it")
+    return own[0]
+
+
+def _report(verdict: Verdict) -> str:
+    places = "".join(f" {place.path}:{place.first}" for place in verdict.evidence[:MOST_PLACES])
+    return shorten(f"{verdict.verdict}. {verdict.why}{places}", _LONGEST_REPORT)
