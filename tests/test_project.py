@@ -17,7 +17,8 @@ ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "generator"
 LAYERS = [
     "languages", "text",
-    "model", "system", "store", "secrets", "markdown", "project", "sources", "resolve", "load", "memory", "query",
+    "model", "system", "store", "code",
+    "secrets", "markdown", "project", "sources", "resolve", "load", "memory", "query",
     "publish", "write", "review", "continuity", "setup", "api", "mcp", "cli",
 ]  # fmt: skip
 

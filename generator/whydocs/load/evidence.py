@@ -23,15 +23,30 @@ class _Kept(NamedTuple):
 
 
 def with_evidence(catalog: Catalog, root: Path, *, remember: bool = True) -> Catalog:
-    """`catalog` is as it was resolved. Without this step, no verification that has evidence is current."""
+    """Gives the same catalog if it is up to date. Without this step, no verification that has evidence is current."""
     if not catalog.evidence_digest:
         return catalog
     shelf = Shelf(root, remember)
     kept = shelf.read("evidence", _Kept, catalog.evidence_digest)
     if kept is None or not kept.snapshot.is_current():
-        kept = _locate(catalog, root, shelf)
+        kept = _locate(as_resolved(catalog), root, shelf)
         shelf.write("evidence", kept, catalog.evidence_digest)
-    return replace(catalog, decisions=_Located(catalog.decisions, kept.places))
+    if isinstance(catalog.decisions, _Located) and catalog.decisions.places == kept.places:
+        return catalog
+    return _with_places(as_resolved(catalog), kept.places)
+
+
+def as_resolved(catalog: Catalog) -> Catalog:
+    """Undoes `with_evidence`, for a catalog that is to be kept."""
+    if not isinstance(catalog.decisions, _Located):
+        return catalog
+    shared = catalog.shared and as_resolved(catalog.shared)
+    return replace(catalog, decisions=catalog.decisions.resolved, shared=shared)
+
+
+def _with_places(catalog: Catalog, places: _Places) -> Catalog:
+    shared = catalog.shared and _with_places(catalog.shared, places)
+    return replace(catalog, decisions=_Located(catalog.decisions, places), shared=shared)
 
 
 def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
@@ -59,13 +74,13 @@ class _Located(Mapping[str, CatalogDecision]):
     """Works on a decision only when it is asked for, as a kept catalog unpacks only then."""
 
     def __init__(self, decisions: Mapping[str, CatalogDecision], places: _Places) -> None:
-        self._decisions = decisions
-        self._places = places
+        self.resolved = decisions
+        self.places = places
         self._done: dict[str, CatalogDecision] = {}
 
     def __getitem__(self, ref: str) -> CatalogDecision:
         if ref not in self._done:
-            decision = self._decisions[ref]
+            decision = self.resolved[ref]
             if verification := decision.verification:
                 evidence = tuple(map(self._today, verification.evidence))
                 decision = decision._replace(verification=verification._replace(evidence=evidence))
@@ -73,16 +88,16 @@ class _Located(Mapping[str, CatalogDecision]):
         return self._done[ref]
 
     def __contains__(self, ref: object) -> bool:
-        return ref in self._decisions
+        return ref in self.resolved
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._decisions)
+        return iter(self.resolved)
 
     def __len__(self) -> int:
-        return len(self._decisions)
+        return len(self.resolved)
 
     def _today(self, evidence: Evidence) -> Evidence:
-        place = self._places.get(_name(evidence))
+        place = self.places.get(_name(evidence))
         if place is None:
             return evidence
         return Evidence(*place, evidence.fingerprint, evidence.copies, is_found=True)

@@ -5,11 +5,14 @@ from typing import Annotated, Any
 from whydocs.mcp.recording_tools import Author
 from whydocs.mcp.tool import Reply, Tool, described
 from whydocs.mcp.workspace import Workspace
+from whydocs.query.why.path_keys import typed_places
 from whydocs.review.audit import MAX_CHARS
 from whydocs.review.audit.steps import Audit
 from whydocs.review.judge.handover import hand_in, packets_data, receipt_data
 from whydocs.review.judge.parts import part_of, parts_of
 from whydocs.review.judge.review import FEWEST_CHARS, Review, Scope
+from whydocs.review.verify import MAX_CHARS as VERIFY_CHARS
+from whydocs.review.verify.steps import Choice, Verify
 
 PacketSize = Annotated[int, described("The most text in a packet. Keep it the same for all calls", ge=FEWEST_CHARS)]
 Part = Annotated[int, described("Which part of a long text", ge=1)]
@@ -68,3 +71,45 @@ class AuditAnswer(Tool):
     def run(self, workspace: Workspace) -> Reply:
         audit = _audit(workspace, self.max_chars)
         return answer_reply(audit, self.id, self.answer, confirmed=self.confirmed, by=self.by, part=self.part)
+
+
+class VerifyPackets(Tool):
+    """Check whether the code still does what was decided. With no id, lists the packets of unverified decisions. With
+    an id, gives that packet: read all its parts, follow its instructions, and hand the verdicts to verify_answer."""
+
+    name = "verify_packets"
+    id: Annotated[str | None, described("A packet's id")] = None
+    part: Part = 1
+    since: Annotated[str | None, described("Only what the branch added or left unverified since this revision")] = None
+    refs: Annotated[tuple[str, ...], described("Only these decisions")] = ()
+    path: Annotated[str | None, described("Only decisions on this file or folder")] = None
+    capability: Annotated[str | None, described("Only this capability")] = None
+    limit: Annotated[int, described("At most this many decisions, tagged ones first; 0 for all", ge=0)] = 0
+    again: Annotated[bool, described("Also decisions whose verification is current")] = False
+
+    def run(self, workspace: Workspace) -> Reply:
+        inquiry = workspace.inquiry()
+        root = inquiry.project.root
+        places = typed_places(root, self.path, root) if self.path else []
+        scope = Scope(VERIFY_CHARS, self.since, self.limit or None, (self.capability,) if self.capability else ())
+        choice = Choice(self.refs, tuple(place.path for place in places), self.again)
+        return packets_reply(Verify(inquiry.project, scope, inquiry.catalog, choice), self.id, self.part)
+
+
+class VerifyAnswer(Tool):
+    """Hand in your verdicts on a packet of verify_packets. If `questions` come back, nothing is recorded yet: answer
+    them, and call again with all your verdicts as they now stand and confirmed true. Correct and hand in again what
+    `left_out` names."""
+
+    name = "verify_answer"
+    writes = True
+    id: Annotated[str, described("The packet's id")]
+    verdicts: Annotated[list[dict[str, Any]], described("In the form that the packet shows")]
+    confirmed: Confirmed = False
+    part: Part = 1
+    by: Author = None
+
+    def run(self, workspace: Workspace) -> Reply:
+        inquiry = workspace.inquiry()
+        verify = Verify(inquiry.project, Scope(VERIFY_CHARS), inquiry.catalog)
+        return answer_reply(verify, self.id, self.verdicts, confirmed=self.confirmed, by=self.by, part=self.part)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from whydocs.load.evidence import with_evidence
 from whydocs.load.inputs import current_digest
 from whydocs.load.loader import Loader
 from whydocs.project.settings import open_project
@@ -21,9 +22,11 @@ class Workspace:
         project = open_project(self.folder)
         kept = self._inquiry
         if kept and kept.catalog.digest == current_digest(project):
-            return kept
-        catalog = self._loader.load(project)
+            catalog = kept.catalog
+        else:
+            catalog = self._loader.load(project)
         if kept and kept.catalog.digest == catalog.digest:
-            return kept
-        self._inquiry = Inquiry(project, catalog)
-        return self._inquiry
+            catalog = with_evidence(kept.catalog, project.root)
+        if kept is None or kept.catalog is not catalog:
+            kept = self._inquiry = Inquiry(project, catalog)
+        return kept

@@ -20,6 +20,7 @@ from whydocs.resolve.relevance import with_relevance
 from whydocs.resolve.severity import grade
 from whydocs.resolve.standing import with_standings
 from whydocs.resolve.tags import TagResolver
+from whydocs.resolve.verifications import evidence_digest, with_judged_capabilities
 
 
 def changes_of(project: ProjectFiles) -> list[Change]:
@@ -51,6 +52,7 @@ def build_catalog(
     marks = without_half_checks(marks, twins)
     decisions = with_standings(decisions, changes, capabilities, twins, links, marks)
     decisions = with_relevance(decisions, impressions, indexes, changes)
+    decisions = with_judged_capabilities(decisions, indexes)
     decisions, doubts = with_doubts(decisions, changes, impressions.claimants)
     decisions = with_lapsed_marks(decisions, mark_resolver.without_successor)
 
@@ -63,7 +65,8 @@ def build_catalog(
         diagnostics=grade(findings, changes.values(), projects),
         merge_logs=_merge_logs(projects),
         specs=_specs(projects, capabilities),
-        marks=tuple(marks),
+        marks=tuple(mark for mark in marks if mark.kind != "verified"),
+        evidence_digest=evidence_digest(decisions.values()),
         last_audit=audits[-1] if audits else "",
         own_name=own_name,
     )
@@ -73,7 +76,8 @@ def _written_marks(project: ProjectFiles) -> Iterator[Mark]:
     for path in project.layout.marks:
         full_path = project.full_path(path)
         for written in project.documents[path].marks:
-            yield written._replace(path=full_path)
+            verification = written.verification and written.verification.moved(project.full_path)
+            yield written._replace(path=full_path, verification=verification)
 
 
 def _valid_marks(projects: Iterable[ProjectFiles], resolver: MarkResolver, audits: Sequence[str]) -> list[Mark]:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _SECTIONS: dict[Standing, str] = {
     "in-force": "Decisions",
     "amended": "Decisions",
+    "drifted": "Code differs",
     "proposed": "Proposed",
     "superseded": "History",
     "retired": "History",

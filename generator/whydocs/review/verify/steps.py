@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from whydocs.code.evidence import with_copies
 from whydocs.code.files import CodeFiles
-from whydocs.load import load_catalog
+from whydocs.load.kept_catalog import kept_catalog
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.config import Project
 from whydocs.model.errors import WhydocsError
@@ -60,7 +60,7 @@ class Verify(Review[Verdict]):
     def __init__(
         self, project: Project, scope: Scope, catalog: Catalog | None = None, choice: Choice = EVERYTHING
     ) -> None:
-        self._whole = catalog or load_catalog(project)
+        self._whole = catalog or kept_catalog(project)
         super().__init__(project, scope, self._whole)
         self._choice = choice
         self._records = Records(project, self._whole)
