@@ -13,7 +13,7 @@ from whydocs.model.config import Project
 from whydocs.model.errors import WhydocsError
 from whydocs.model.marks import Mark, text_digest
 from whydocs.model.text import counted, one_line, shorten
-from whydocs.model.verification import DRIFTING, VERDICT_WORDS
+from whydocs.model.verification import DRIFTING, VERDICT_WORDS, Verification
 from whydocs.project.paths import relative
 from whydocs.query.inquiry import Inquiry
 from whydocs.query.related.wording import with_twin
@@ -105,10 +105,12 @@ class Verify(Review[Verdict]):
         for verdict in verdicts:
             if verdict.ref not in packet.refs:
                 verdict.ref = listed.get(verdict.ref, verdict.ref)
+            if verdict.ref not in packet.refs:
+                verdict.verdict = "uncheckable"  # so that it is not asked about again
         return [verdict for verdict in verdicts if verdict.ref in packet.reviewed or verdict.ref not in packet.refs]
 
     def is_doubtful(self, verdict: Verdict) -> bool:
-        return verdict.verdict in DRIFTING and verdict.ref in self.catalog.decisions
+        return verdict.verdict in DRIFTING
 
     def questions(self, claims: Sequence[Verdict]) -> list[Question[Verdict]]:
         by_ref = {claim.ref: claim for claim in claims}
@@ -123,25 +125,32 @@ class Verify(Review[Verdict]):
         asked = {claim.ref for claim in question.claims}
         return [verdict for verdict in verdicts if verdict.ref in asked]
 
+    def checked(
+        self, packet: Packet, verdicts: Sequence[Verdict], files: CodeFiles
+    ) -> tuple[dict[str, Verification], list[str]]:
+        """The verifications whose evidence is real, by reference, and why the other verdicts are left out."""
+        strays = [self._without_secrets(verdict.ref) for verdict in verdicts if verdict.ref not in packet.reviewed]
+        left_out = [f"{shorten(ref, _LONGEST_REF)}: it is not in this packet" for ref in strays]
+        passed = {}
+        for ref in packet.reviewed:
+            try:
+                passed[ref] = verification_of(_only_verdict(ref, verdicts), files, self._records.holds)
+            except FalseEvidence as fault:
+                left_out.append(f"{ref}: {self._without_secrets(str(fault))}")
+        return passed, left_out
+
     def record(self, packet: Packet, verdicts: Sequence[Verdict], by: str | None) -> Recorded[Verdict]:
         from whydocs.write.marks import record_marks
 
         catalog = self.reloaded(packet)
         files = CodeFiles(self.project.root)
-        strays = [shorten(verdict.ref, _LONGEST_REF) for verdict in verdicts if verdict.ref not in packet.reviewed]
-        left_out = [f"{ref}: it is not in this packet" for ref in strays]
-        kept, verifications = [], {}
-        for ref in packet.reviewed:
-            try:
-                verdict = _only_verdict(ref, verdicts)
-                verifications[ref] = verification_of(verdict, files, self._records.holds)
-                kept.append(self._redacted(verdict))
-            except FalseEvidence as fault:
-                left_out.append(f"{ref}: {fault}")
-        marks = [Mark("verified", ref, verification=each) for ref, each in with_copies(files, verifications).items()]
-        written = record_marks(self.project, catalog, marks, by=by) if marks else []
-        left_out = [self._without_secrets(cause) for cause in left_out]
-        return Recorded(kept, left_out, len(kept), [relative(self.project, file) for file in written])
+        passed, left_out = self.checked(packet, verdicts, files)
+        if not passed:
+            return Recorded(left_out=left_out)
+        marks = [Mark("verified", ref, verification=each) for ref, each in with_copies(files, passed).items()]
+        written = [relative(self.project, file) for file in record_marks(self.project, catalog, marks, by=by)]
+        kept = [self._redacted(_only_verdict(ref, verdicts)) for ref in passed]
+        return Recorded(kept, left_out, len(kept), written)
 
     def describe(self, verdict: Verdict) -> str:
         return f"{verdict.ref}: {_report(verdict)}" if verdict.verdict in DRIFTING else ""
