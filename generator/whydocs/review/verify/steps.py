@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from whydocs.code.evidence import with_copies
 from whydocs.code.files import CodeFiles
 from whydocs.load.kept_catalog import kept_catalog
@@ -28,7 +30,6 @@ from whydocs.review.verify.records import Records
 from whydocs.secrets.sanitize import sanitize
 from whydocs.store import Shelf, key_of
 
-_LONGEST_REF = 120
 _LONGEST_REPORT = 800
 
 
@@ -100,14 +101,11 @@ class Verify(Review[Verdict]):
         return super().packet(packet_id)
 
     def accepted(self, packet: Packet, verdicts: list[Verdict]) -> list[Verdict]:
-        """A verdict on a twin counts for the one that the packet names. `record` names those on other decisions."""
-        listed = {self.catalog.decisions[ref].twin: ref for ref in packet.refs}
-        for verdict in verdicts:
-            if verdict.ref not in packet.refs:
-                verdict.ref = listed.get(verdict.ref, verdict.ref)
-            if verdict.ref not in packet.refs:
-                verdict.verdict = "uncheckable"  # so that it is not asked about again
-        return [verdict for verdict in verdicts if verdict.ref in packet.reviewed or verdict.ref not in packet.refs]
+        """A verdict on a twin counts for the one that the packet names. Those on other decisions are dropped."""
+        listed = {}
+        for ref in packet.reviewed:
+            listed |= {version.ref: ref for version in with_twin(self.catalog, self.catalog.decisions[ref])}
+        return [replace(verdict, ref=listed[verdict.ref]) for verdict in verdicts if verdict.ref in listed]
 
     def is_doubtful(self, verdict: Verdict) -> bool:
         return verdict.verdict in DRIFTING
@@ -129,9 +127,7 @@ class Verify(Review[Verdict]):
         self, packet: Packet, verdicts: Sequence[Verdict], files: CodeFiles
     ) -> tuple[dict[str, Verification], list[str]]:
         """The verifications whose evidence is real, by reference, and why the other verdicts are left out."""
-        strays = [self._without_secrets(verdict.ref) for verdict in verdicts if verdict.ref not in packet.reviewed]
-        left_out = [f"{shorten(ref, _LONGEST_REF)}: it is not in this packet" for ref in strays]
-        passed = {}
+        passed, left_out = {}, []
         for ref in packet.reviewed:
             try:
                 passed[ref] = verification_of(_only_verdict(ref, verdicts), files, self._records.holds)
