@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from whydocs.load import load_catalog
+from whydocs.load.evidence import as_resolved, with_evidence
 from whydocs.load.inputs import current_digest
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
@@ -33,10 +34,10 @@ def kept_catalog(project: Project, *, remember: bool = True) -> Catalog:
     shelf = Shelf(project.root, remember)
     digest = current_digest(project)
     if digest and (packed := shelf.read("catalog", _Packed, digest)):
-        return _unpack(packed)
+        return with_evidence(_unpack(packed), project.root, remember=remember)
     catalog = load_catalog(project, remember=remember)
     if remember and shelf.read_bytes("catalog", catalog.digest) is None:
-        shelf.write("catalog", _pack(catalog), catalog.digest)
+        shelf.write("catalog", _pack(as_resolved(catalog)), catalog.digest)
     return catalog
 
 

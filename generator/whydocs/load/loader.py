@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from whydocs.load.evidence import with_evidence
 from whydocs.load.impressions import impressions_of_all
 from whydocs.load.inputs import Scope, digest_of, remember_inputs
 from whydocs.load.privacy import Part, apply_exclusions, private_paths
@@ -55,7 +56,9 @@ class Loader:
             catalog = replace(catalog, shared=replace(shared, digest=key_of(digest, "shared")))
         if remember:
             remember_inputs(scope, self._depth, projects, digest, began)
-        return replace(catalog, digest=digest)
+        catalog = replace(catalog, digest=digest)
+        # The quickest reading is for the committed pages, which never say whether evidence is current.
+        return catalog if self._depth == "tags" else with_evidence(catalog, project.root, remember=remember)
 
     def _catalog_of(self, scope: Scope, found: Sequence[_Found], remember: bool) -> tuple[Catalog, list[ProjectFiles]]:
         projects = self._read(found, remember)
