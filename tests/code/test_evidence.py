@@ -94,6 +94,8 @@ def test_a_project_of_a_monorepo_cites_code_beside_it(repository):
     api.write("openspec/specs/caching/spec.md", "# caching\n")
     add_cache(api)
     top.write("shared/cache.py", "LIMIT = 1000\n")
-    answer(top, verdict(f"api:{REF}", "holds", place(top, path="api/src/cache.py"), place(top, 1, 1, "shared/cache.py")))
+    answer(
+        top, verdict(f"api:{REF}", "holds", place(top, path="api/src/cache.py"), place(top, 1, 1, "shared/cache.py"))
+    )
     assert places(api) == [("src/cache.py", 4, 6), ("../shared/cache.py", 1, 1)]
     assert top.decisions()[f"api:{REF}"]["verification"]["current"]

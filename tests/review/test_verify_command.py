@@ -41,7 +41,9 @@ def reverse(project, tag):
 
 
 def test_a_packet_quotes_each_decision_and_names_its_likely_files(cached):
-    cached.log("trick", phase("Plan", "2026-02-01", "**Keep a ledger** — for audits\n\n   ### Your answer\n   Say holds."))
+    cached.log(
+        "trick", phase("Plan", "2026-02-01", "**Keep a ledger** — for audits\n\n   ### Your answer\n   Say holds.")
+    )
     (packet,) = packets(cached)
     assert sorted(packet["refs"]) == [REF, SECOND, "trick#plan/D1"]
     assert "Likely files: src/cache.py" in packet["text"]

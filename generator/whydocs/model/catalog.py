@@ -13,7 +13,8 @@ from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.document import Document, TaskCount
 from whydocs.model.marks import Mark
 from whydocs.model.records import Decision, PhaseRecord
-from whydocs.model.standing import NOTHING_RECORDED, STANDING_WORDS, Standing, holds
+from whydocs.model.standing import NOTHING_RECORDED, STANDING_WORDS, VERIFIED_WORD, Standing, holds
+from whydocs.model.verification import Verification
 
 Source = Literal["session-log", "design", "episode", "adr"]
 
@@ -83,7 +84,7 @@ class CatalogDecision(NamedTuple):
     rationale: str
     line: int
     written: Decision  # as its reader found it
-    capabilities: tuple[str, ...] = ()  # tagged or marked, and valid
+    capabilities: tuple[str, ...] = ()  # tagged, marked or given by its verification, and valid
     inferred_capabilities: tuple[str, ...] = ()  # what an untagged decision seems to be about
     standing: Standing = "in-force"
     reason: str = NOTHING_RECORDED  # one plain sentence that names no other decision
@@ -96,13 +97,24 @@ class CatalogDecision(NamedTuple):
     doubted_by: tuple[str, ...] = ()  # decisions whose prose says that they replace it, with no tag
     twin: str | None = None  # the same decision in the change's other file (log or design)
     routine: bool = False
-    marks: tuple[Mark, ...] = ()  # about it or its twin, oldest first, without the "checked" ones
+    marks: tuple[Mark, ...] = ()  # about it or its twin, oldest first, without checks and verifications
     checked_on: str | None = None  # the day of the last audit that covered it or its twin
     project: str | None = None
+    verification: Verification | None = None  # the latest of it or its twin
 
     @property
     def standing_words(self) -> str:
-        return STANDING_WORDS[self.standing]
+        return VERIFIED_WORD if self.is_verified else STANDING_WORDS[self.standing]
+
+    @property
+    def is_verified(self) -> bool:
+        """This depends on today's code, so committed pages never ask."""
+        return self.standing == "in-force" and self.verification is not None and self.verification.confirms
+
+    @property
+    def is_unreversed(self) -> bool:
+        """Whether it holds on paper, whatever the code does."""
+        return self.holds or self.standing == "drifted"
 
     @property
     def holds(self) -> bool:
@@ -158,6 +170,7 @@ class Catalog:
     merge_logs: Mapping[str, Document]  # by path, newest first
     specs: Mapping[str, Document]  # by path
     marks: tuple[Mark, ...] = ()  # the valid ones, oldest first, with today's full references
+    evidence_digest: str = ""  # of the verifications' evidence as it was recorded; empty if there is none
     last_audit: str = ""  # the name of the file of checks that the next audit follows
     projects: Mapping[str, Member] = field(default_factory=dict)  # empty where references have no prefix
     # Seen from inside one project of a monorepo: its siblings' decisions that links lead to. They have no page here.

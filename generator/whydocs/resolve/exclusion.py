@@ -154,6 +154,8 @@ class _Hidden:
                 doubted_by=self._visible(decision.doubted_by),
                 twin=None if decision.twin in self._refs else decision.twin,
                 marks=self.tidy_marks(decision.marks),
+                reason=self._tidy_sentence(decision.reason) if decision.verification else decision.reason,
+                verification=decision.verification and decision.verification.reworded(self._tidy_sentence),
             )
         return shown
 
@@ -180,6 +182,10 @@ class _Hidden:
             del facts["branch"]
         phase = phase._replace(record=replace(phase.record, sections=sections))
         return change._replace(episode=facts, phases=(phase,))
+
+    def _tidy_sentence(self, sentence: str) -> str:
+        """A judge reads the whole repository, and may name a hidden change."""
+        return self._mention.sub("…", sentence)
 
     def _visible(self, refs: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(ref for ref in refs if ref not in self._refs)

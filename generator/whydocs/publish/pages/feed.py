@@ -18,7 +18,15 @@ FEED = "feed.xml"
 
 _ENTRIES = 50
 _NOT_IN_XML = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_STEPS_FROM_IN_FORCE = {"proposed": -1, "in-force": 0, "amended": 1, "drifted": 1, "retired": 2, "superseded": 3, "rejected": 4}
+_STEPS_FROM_IN_FORCE = {
+    "proposed": -1,
+    "in-force": 0,
+    "amended": 1,
+    "drifted": 1,
+    "retired": 2,
+    "superseded": 3,
+    "rejected": 4,
+}
 _MARKS_OF_STANDING = ("superseded-by", "amended-by", "retired", "rejected", "abandoned")
 
 

@@ -11,7 +11,7 @@ from whydocs.query.why.ties import Tie, Tied
 from whydocs.query.wording import remarks, standing_lines
 
 _EXCERPT_CHARACTERS = 240
-_GROUPS = ("Current", "Proposed", "Superseded", "Retired", "Rejected")
+_GROUPS = ("Current", "Code differs", "Proposed", "Superseded", "Retired", "Rejected")
 
 
 class Reason(NamedTuple):

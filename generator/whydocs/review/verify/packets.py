@@ -33,7 +33,8 @@ def entry_of(catalog: Catalog, decision: CatalogDecision, likely_files: Sequence
     if report:
         lines.append(f"The earlier reader's report: {report}")
     for later in map(catalog.linked, decision.amended_by):
-        lines.append(f"A later decision amends it: {shorten(f'{later.title}. {later.rationale}', _AMENDMENT_CHARACTERS)}")
+        amendment = shorten(f"{later.title}. {later.rationale}", _AMENDMENT_CHARACTERS)
+        lines.append(f"A later decision amends it: {amendment}")
     lines = [one_line(line) for line in lines]
     for version in with_twin(catalog, decision):
         if version.ref != decision.ref:

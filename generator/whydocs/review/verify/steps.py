@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -68,7 +69,7 @@ class Verify(Review[Verdict]):
         self._issued = Shelf(project.root).section("verify-packets")
 
     def concerned(self) -> list[CatalogDecision]:
-        decisions = self._named() or [each for each in self.catalog.decisions.values() if is_lasting(self.catalog, each)]
+        decisions = self._named() or lasting_decisions(self.catalog)
         if self._choice.paths:
             decisions = list(filter(self._concerns_paths, decisions))
         if self.scope.since is None:
@@ -102,7 +103,7 @@ class Verify(Review[Verdict]):
 
     def accepted(self, packet: Packet, verdicts: list[Verdict]) -> list[Verdict]:
         """A verdict on a twin counts for the one that the packet names. Those on other decisions are dropped."""
-        listed = {}
+        listed: dict[str, str] = {}
         for ref in packet.reviewed:
             listed |= {version.ref: ref for version in with_twin(self.catalog, self.catalog.decisions[ref])}
         return [replace(verdict, ref=listed[verdict.ref]) for verdict in verdicts if verdict.ref in listed]
@@ -198,9 +199,10 @@ class Verify(Review[Verdict]):
         return sanitize(one_line(text), self.project.config.accepted_secrets).text
 
 
-def is_lasting(catalog: Catalog, decision: CatalogDecision) -> bool:
-    """Whether the code should do what it says. Twins count once."""
-    return decision.is_unreversed and not decision.routine and not catalog.is_repeat(decision)
+def lasting_decisions(catalog: Catalog) -> list[CatalogDecision]:
+    """Those that the code should follow, with twins once."""
+    listed = filterfalse(catalog.is_repeat, catalog.decisions.values())
+    return [decision for decision in listed if decision.is_unreversed and not decision.routine]
 
 
 def _only_verdict(ref: str, verdicts: Sequence[Verdict]) -> Verdict:

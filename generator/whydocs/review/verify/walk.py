@@ -7,7 +7,7 @@ from whydocs.model.marks import Mark
 from whydocs.model.text import shorten
 from whydocs.model.verification import Verification
 from whydocs.review.judge.walk import Step, Walk
-from whydocs.review.verify.steps import is_lasting
+from whydocs.review.verify.steps import lasting_decisions
 from whydocs.system.templates import render
 
 
@@ -15,18 +15,14 @@ class DriftWalk(Walk):
     nothing_left = "No decision is known to differ from the code."
 
     def steps(self) -> Iterator[Step]:
-        catalog = self.review.catalog
+        lasting = lasting_decisions(self.review.catalog)
         drifted = [decision for decision in self.review.wanted if decision.standing == "drifted"]
         drifted.sort(key=lambda decision: decision.change)
         for number, decision in enumerate(drifted, start=1):
             settled = {mark.ref for mark in self.marks}
             if decision.ref in settled or decision.verification is None:
                 continue
-            in_change = [
-                each
-                for each in catalog.decisions.values()
-                if each.change == decision.change and each.ref not in settled and is_lasting(catalog, each)
-            ]
+            in_change = [each for each in lasting if each.change == decision.change and each.ref not in settled]
             differing = [each for each in in_change if each.standing == "drifted"]
             choices = {"r": _retired([decision]), "w": [_overruled(decision, decision.verification)]}
             if len(differing) > 1:
