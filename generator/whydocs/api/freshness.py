@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from whydocs.load import load_catalog
+from whydocs.load import depth_for, load_catalog
 from whydocs.model.errors import WhydocsError
 from whydocs.project.members import find_members
 from whydocs.project.settings import open_project
-from whydocs.publish.decisions.update import depth_for, update_pages
+from whydocs.publish.decisions.update import update_pages
 
 
 def stale_decision_pages(root: Path | str = ".") -> dict[Path, bytes | None]:
@@ -16,7 +16,7 @@ def stale_decision_pages(root: Path | str = ".") -> dict[Path, bytes | None]:
     """
     top = open_project(Path(root))
     projects = [top, *(member.project for member in find_members(top))]
-    catalog = load_catalog(top, depth_for(projects))
+    catalog = load_catalog(top, depth_for(projects), rehash=True)
     errors = [str(found) for found in catalog.diagnostics if found.severity == "error"]
     if errors:
         raise WhydocsError("\n".join(errors))

@@ -23,11 +23,23 @@ def print_result(text: str, *, err: bool = False) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
 
 
-def report(catalog: Catalog, *, strict: bool, verbose: bool) -> None:
-    """Prints the diagnostics, and stops the command if they fail it."""
+def say(lines: str) -> None:
+    click.echo(lines, err=True, nl=False)
+
+
+def report(catalog: Catalog, *, strict: bool, verbose: bool) -> str:
+    """Prints the diagnostics and returns that text, or stops the command if they fail it."""
     shown = [found for found in catalog.diagnostics if verbose or found.severity != "note"]
-    if shown:
-        click.echo("\n".join(escape_controls(str(found)) for found in shown), err=True)
+    text = "".join(f"{escape_controls(str(found))}\n" for found in shown)
+    say(text)
     if fails(shown, strict=strict):
         mode = "" if fails(shown, strict=False) else " in strict mode"
         raise WhydocsError(f"{tally(shown)}{mode}; nothing was written. 'whydocs lint' says how to settle them")
+    return text
+
+
+def how_to_tag(catalog: Catalog) -> str:
+    from whydocs.system.templates import render
+
+    sources = {phase.source for change in catalog.changes.values() for phase in change.phases}
+    return render("messages/nothing_tagged.txt", sources=sources)

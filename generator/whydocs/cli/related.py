@@ -18,9 +18,8 @@ def command(start: Path, reference: str, limit: int, wants_json: bool) -> int:
     This only suggests. To record a reversal, add a tag or run `whydocs mark`.
     """
     from whydocs.model.text import printable
-    from whydocs.query.related.suspects import suspect_data
+    from whydocs.query.related.suspects import suspect_data, suspects_text
     from whydocs.query.show import find_reference
-    from whydocs.system.templates import render
 
     inquiry = open_inquiry(start)
     code = warn_of_gaps(inquiry.catalog)
@@ -29,5 +28,5 @@ def command(start: Path, reference: str, limit: int, wants_json: bool) -> int:
         print_json([suspect_data(suspect) for suspect in suspects])
     else:
         decision = inquiry.catalog.decisions[find_reference(inquiry.catalog, reference)]
-        click.echo(printable(render("audit/related.txt", decision=decision, suspects=suspects)), nl=False)
+        click.echo(printable(suspects_text(decision, suspects)))
     return code

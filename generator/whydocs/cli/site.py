@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from whydocs.cli._publishing import report, strict_option, verbose_option
+from whydocs.cli._publishing import how_to_tag, report, say, strict_option, verbose_option
+from whydocs.model.text import counted
 
 _FOLDER = click.Path(path_type=Path)
 _REDRAWS = 50  # of the progress bar, for one step
@@ -29,11 +30,13 @@ def command(
     A relative DIR starts at the project's root. It must be empty, or one that whydocs made.
     """
     from whydocs.load import load_catalog
-    from whydocs.model.text import counted
+    from whydocs.load.inputs import current_digest
     from whydocs.project.settings import open_project, output_folder
-    from whydocs.publish.site.build import publish_site
+    from whydocs.publish.receipt import Receipt
     from whydocs.publish.site.folder import check_replaceable
-    from whydocs.system.templates import render
+    from whydocs.publish.site.manifest import read_manifest
+    from whydocs.publish.site.surroundings import Surroundings
+    from whydocs.store.snapshot import Snapshot
 
     if out and export:
         raise click.UsageError("give --out or --export, not both")
@@ -42,20 +45,39 @@ def command(
     project = open_project(start, site_url=site_url) if site_url else open_project(start)
     folder = output_folder(project, export or out or "_site")
     check_replaceable(folder)
-    catalog = load_catalog(project)
-    report(catalog, strict=strict, verbose=verbose)
+    as_docs_tree = export is not None
+    surroundings = Surroundings(project, folder)
+    receipt = Receipt(project.root, "site", folder, as_docs_tree, offline, strict, verbose, surroundings.key)
+    messages = receipt.messages(current_digest(project))
+    if messages is None:
+        catalog = load_catalog(project)
+        # A file may only have been touched, as the root is by every build into it.
+        messages = receipt.messages(catalog.digest)
+    if messages is not None:
+        say(messages)
+        return
+
+    from whydocs.publish.site.build import publish_site
+
+    findings = report(catalog, strict=strict, verbose=verbose)
     with _progress_bar() as progress:
-        as_docs_tree = export is not None
-        pages = publish_site(project, catalog, folder, as_docs_tree=as_docs_tree, offline=offline, progress=progress)
-    if export:
+        built = publish_site(project, catalog, folder, as_docs_tree=as_docs_tree, offline=offline, progress=progress)
+    summary = _summary(folder, built.pages, as_docs_tree=as_docs_tree, offline=offline)
+    if not catalog.decisions:
+        summary += how_to_tag(catalog)
+    say(summary)
+    output = Snapshot.take((f"{folder}/{path}" for path in read_manifest(folder)), reading_began=None)
+    receipt.keep(catalog.digest, findings + summary, surroundings.snapshot(built.consulted), output)
+
+
+def _summary(folder: Path, pages: int, *, as_docs_tree: bool, offline: bool) -> str:
+    if as_docs_tree:
         next_step = "run 'mkdocs build' or 'zensical build' there"
     elif offline:
         next_step = "open index.html there in a browser"
     else:
         next_step = "'whydocs serve' shows it in a browser"
-    click.echo(f"{folder}: {counted(pages, 'page')}; {next_step}", err=True)
-    if not catalog.decisions:
-        click.echo(render("messages/nothing_tagged.txt", sources=()), err=True, nl=False)
+    return f"{folder}: {counted(pages, 'page')}; {next_step}\n"
 
 
 @contextmanager

@@ -21,3 +21,14 @@ def load_catalog(project: Project, depth: Depth = "full", *, remember: bool = Tr
     from whydocs.load.loader import Loader
 
     return Loader(depth, rehash=rehash).load(project, remember=remember)
+
+
+def depth_for(projects: list[Project]) -> Depth:
+    """For the committed pages.
+
+    The quickest reading guesses no capabilities, and passes over notes that a project may raise to warnings.
+    """
+    for project in projects:
+        if project.config.severity or project.config.design_decisions == "all":
+            return "decisions"
+    return "tags"

@@ -99,7 +99,7 @@ class Inquiry:
         ref = find_reference(self.catalog, reference)
         if ref not in self.catalog.decisions:
             raise WhydocsError(f"{ref} is in another project; ask there, or at the top of the repository")
-        return related(self.catalog, ref, limit, project=self.project)
+        return related(self.catalog, ref, limit, project=self.project, shelf=self._shelf)
 
     @cached_property
     def _searcher(self) -> Searcher:

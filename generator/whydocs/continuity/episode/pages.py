@@ -93,8 +93,8 @@ def _is_generated_page(file: Path) -> bool:
 
 def _pages_at(top: Path, project: Project, commit: str) -> dict[str, str]:
     # Imported late: the end hook has little time, and needs these only where pages are committed.
+    from whydocs.load import depth_for
     from whydocs.publish.decisions.pages import DecisionPages
-    from whydocs.publish.decisions.update import depth_for
     from whydocs.query.inquiry import unread_files
     from whydocs.resolve.exclusion import published
     from whydocs.review.revision import open_past

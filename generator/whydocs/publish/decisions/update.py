@@ -13,7 +13,6 @@ from whydocs.project.settings import output_folder
 from whydocs.publish.decisions.folder import Edit, apply_edits, content_of, plan_edits
 from whydocs.publish.decisions.pages import DecisionPages, render_together
 from whydocs.resolve.exclusion import published
-from whydocs.sources.source import Depth
 from whydocs.store import Shelf, key_of
 from whydocs.system.locks import locked
 
@@ -24,14 +23,7 @@ class Update(NamedTuple):
     folder: Path
     capability_pages: int
     edits: list[Edit]
-
-
-def depth_for(projects: list[Project]) -> Depth:
-    """The quickest reading guesses no capabilities, and passes over notes that a project may raise to warnings."""
-    for project in projects:
-        if project.config.severity or project.config.design_decisions == "all":
-            return "decisions"
-    return "tags"
+    is_repeatable: bool  # whether the same catalog and pages will give the same update again
 
 
 def update_pages(top: Project, catalog: Catalog, *, write: bool) -> list[Update]:
@@ -89,7 +81,8 @@ class _Folder:
 
     def plan(self, rendered: dict[str, str]) -> Update:
         current_names = [name for name in self._keys if name not in rendered]
-        return Update(self.path, len(self._keys) - 1, plan_edits(self.path, rendered, current_names))
+        edits = plan_edits(self.path, rendered, current_names)
+        return Update(self.path, len(self._keys) - 1, edits, is_repeatable=self.pages.remembers and not edits)
 
     def remember(self) -> None:
         if not self.pages.remembers:

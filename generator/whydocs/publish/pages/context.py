@@ -49,6 +49,7 @@ class Context:
         self.hidden_folders: tuple[str, ...] = ()  # of the changes that `exclude` names
         self._ignored: dict[Path, IgnoredFiles | None] = {}  # by a project's root
         self.images: dict[str, str] = {}  # of the pages that are no change's; see `Targets.images`
+        self.consulted: set[str] = set()  # each file that a page asked about, whether it exists or not
         self.git_dates = dates_from_git(project, catalog)
         # Imported macros see globals only, so each build has an environment of its own.
         self._templates = project_environment(project).overlay(auto_reload=False)
@@ -259,9 +260,11 @@ class Context:
         if not path or os.path.isabs(path) or ".." in path.split("/"):
             return None
         host = self.hosts.of(root + path)
-        if host is None or not os.path.exists(f"{self.project.root}/{root}{path}"):
+        if host is None:
             return None
-        return host.file(root + path)
+        file = f"{self.project.root}/{root}{path}"
+        self.consulted.add(file)
+        return host.file(root + path) if os.path.exists(file) else None
 
 
 def site_context(

@@ -140,6 +140,7 @@ class Targets:
         if not path.isprintable():
             return None
         folder = (self.context.project.root / root).resolve()
+        self.context.consulted.add(str(folder / path))
         if not os.path.isfile(folder / path):
             return None
         file = (folder / path).resolve()
@@ -173,6 +174,7 @@ def diagram_script_copies(context: Context) -> dict[str, str]:
     if setting is None or outside_address(setting):
         return {}
     file = context.project.root / setting
+    context.consulted.add(str(file))
     if not file.is_file():
         raise UsageError(f"{file}: the 'mermaid-script' setting names neither a file nor a web address")
     if file.suffix == ".mjs":  # it would load further files from beside itself

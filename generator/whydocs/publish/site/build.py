@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2.bccache import Bucket, BytecodeCache
 
@@ -11,7 +12,7 @@ from whydocs.model.config import Project
 from whydocs.publish.pages.addresses import Addresses
 from whydocs.publish.pages.context import site_context
 from whydocs.publish.site.alongside import alongside, can_start_helper
-from whydocs.publish.site.changes import Progress, no_progress
+from whydocs.publish.site.changes import Progress, no_progress, own_templates
 from whydocs.publish.site.content import SiteContent
 from whydocs.publish.site.folder import Draft, replacing
 from whydocs.publish.site.frame import frame, is_frame_kept
@@ -19,6 +20,11 @@ from whydocs.publish.site.theme import Theme
 from whydocs.store import Shelf
 
 _WORTH_A_HELPER = 200  # changes
+
+
+class Built(NamedTuple):
+    pages: int
+    consulted: list[str | Path]  # files outside the catalog that shaped the site
 
 
 class _KeptTemplates(BytecodeCache):
@@ -37,8 +43,7 @@ class _KeptTemplates(BytecodeCache):
 
 def publish_site(
     project: Project, catalog: Catalog, folder: Path, *, as_docs_tree: bool, offline: bool, progress: Progress
-) -> int:
-    """Returns the number of pages."""
+) -> Built:
     addresses = Addresses(
         index_name="index.html" if offline else "",
         markdown_suffix=".txt" if as_docs_tree else ".md",
@@ -56,8 +61,10 @@ def publish_site(
         if as_docs_tree:
             from whydocs.publish.site.docs_tree import write_docs_tree
 
-            return write_docs_tree(content, draft)
-        return _write_site(content, draft, progress)
+            pages = write_docs_tree(content, draft)
+        else:
+            pages = _write_site(content, draft, progress)
+    return Built(pages, [*context.consulted, *own_templates(project)])
 
 
 def _write_site(content: SiteContent, draft: Draft, progress: Progress) -> int:

@@ -108,6 +108,8 @@ class RenderedChanges:
         for done, (change_id, rendered) in enumerate(zip(change_ids, results, strict=True), 1):
             # Fresh results are decoded like cached ones, so the two cannot differ.
             summary = _summary_decoder.decode(rendered.summary)
+            if worthwhile:  # a worker's context is its own, and this one must know what was consulted
+                still_true(self._context, summary.view)
             key = self._keys[change_id]
             self._summaries[key] = summary
             self._cache.write_bytes(summary.pages_key, rendered.pages)

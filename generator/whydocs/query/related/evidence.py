@@ -6,7 +6,6 @@ from whydocs.model.text import shorten
 from whydocs.query.related.likeness import cosine
 from whydocs.query.related.pairs import Pairs
 from whydocs.query.related.words import spellings, terms, turned_down
-from whydocs.secrets.sanitize import sanitize
 from whydocs.text.words import is_name
 
 _MOST_USES_OF_A_RARE_NAME = 8
@@ -50,8 +49,7 @@ def _ties(pairs: Pairs, old: str, new: str) -> list[str]:
         clauses.append(f"its change cites {old_change}")
     requirement = pairs.history.modifies.get(new_change, {}).get(old_change)
     if requirement:
-        # Delta specs do not pass through the readers, which redact.
-        name = shorten(sanitize(requirement).text, _QUOTE)
+        name = shorten(requirement, _QUOTE)
         clauses.append(f'its change modifies the requirement "{name}", which {old_change} added')
     return clauses
 

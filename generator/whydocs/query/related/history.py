@@ -1,6 +1,7 @@
 """What the catalog does not hold about a change: when git first saw it, and which requirements it touches."""
 
 import re
+import time
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from whydocs.model.catalog import Catalog, Change
 from whydocs.model.config import Project
 from whydocs.model.errors import FileError
 from whydocs.model.references import change_name
+from whydocs.store import Shelf, key_of
+from whydocs.store.snapshot import Snapshot
 from whydocs.system.files import decode, read_bytes
 from whydocs.system.git import try_git
 
@@ -31,9 +34,25 @@ class History:
     modifies: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
-def read_history(project: Project, catalog: Catalog) -> History:
+class _Kept(NamedTuple):
+    delta_specs: Snapshot
+    history: History
+
+
+def read_history(project: Project, catalog: Catalog, shelf: Shelf | None = None) -> History:
     changes = [change for change in catalog.changes.values() if change.phases]
-    return History(_first_commits(project, changes), _modified_requirements(project, changes))
+    head = try_git(project.root, "rev-parse", "--is-shallow-repository", "HEAD") if _needs_git(changes) else None
+    key = key_of(catalog.digest, [change.id for change in changes], head)
+    kept = shelf.read("history", _Kept, key) if shelf else None
+    if kept and kept.delta_specs.is_current():
+        return kept.history
+    began = time.time_ns()
+    has_history = head is not None and head.startswith("false")
+    history = History(_first_commits(project, changes) if has_history else {}, _modified_requirements(project, changes))
+    if shelf:
+        delta_specs = [project.root / path for change in changes for path in change.delta_specs]
+        shelf.write("history", _Kept(Snapshot.take(delta_specs, began), history), key)
+    return history
 
 
 def states_its_start(change: Change) -> bool:
@@ -50,8 +69,6 @@ def _needs_git(changes: list[Change]) -> bool:
 
 
 def _first_commits(project: Project, changes: list[Change]) -> dict[str, FirstCommit]:
-    if not _needs_git(changes) or try_git(project.root, "rev-parse", "--is-shallow-repository") != "false":
-        return {}
     # Archiving moves a change, so the search starts above the archive and goes by the folder's name.
     folders = {change.folder.rpartition("/")[0].removesuffix("/archive") or "." for change in changes}
     inside = sorted(folder for folder in folders if not folder.startswith("../"))
@@ -73,6 +90,8 @@ def _name(change: Change) -> str:
 
 
 def _modified_requirements(project: Project, changes: list[Change]) -> dict[str, dict[str, str]]:
+    from whydocs.secrets.sanitize import sanitize  # delta specs do not pass through the readers, which redact
+
     added_by: dict[tuple[str | None, str, str], str] = {}
     modified = []
     for change in changes:
@@ -88,7 +107,7 @@ def _modified_requirements(project: Project, changes: list[Change]) -> dict[str,
     for change_id, requirement, name in modified:
         author = added_by.get(requirement, change_id)
         if author != change_id:
-            modifies[change_id].setdefault(author, name)
+            modifies[change_id].setdefault(author, sanitize(name).text)
     return modifies
 
 

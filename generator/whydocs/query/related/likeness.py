@@ -3,6 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from operator import itemgetter
 
 from whydocs.text.rarity import rarity
@@ -15,22 +17,33 @@ _MOST_USERS_OF_A_TERM = 100
 _CROWD = 15
 
 
+@dataclass
 class Likeness:
-    def __init__(self, texts: Mapping[str, Counter[str]]) -> None:
+    """Plain data, so that the store can keep it."""
+
+    uses: dict[str, int]  # how many texts use each term
+    vectors: dict[str, Vector]
+    users: dict[str, list[tuple[str, float]]]  # of each term, with its weight in them, the weightiest first
+    size: int  # how many texts there are
+    _crowding: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, texts: Mapping[str, Counter[str]]) -> "Likeness":
         """`texts` holds, under any key, how often each text uses each term."""
-        self.uses: Counter[str] = Counter()
-        for counts in texts.values():
-            self.uses.update(counts.keys())
-        self._rarity = {term: rarity(uses, len(texts)) for term, uses in self.uses.items()}
-        self.vectors = {key: self.vector(counts) for key, counts in texts.items()}
-        self._crowding: dict[str, float] = {}
-        self._users: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
-        for key, vector in self.vectors.items():
-            for term, weight in vector.items():
-                self._users[term].append((key, weight))
-        for users in self._users.values():
+        uses = Counter(term for counts in texts.values() for term in counts)
+        likeness = cls(uses, {}, defaultdict(list), len(texts))
+        for key, counts in texts.items():
+            likeness.vectors[key] = likeness.vector(counts)
+            for term, weight in likeness.vectors[key].items():
+                likeness.users[term].append((key, weight))
+        for users in likeness.users.values():
             users.sort(key=itemgetter(1), reverse=True)
             del users[_MOST_USERS_OF_A_TERM:]
+        return likeness
+
+    @cached_property
+    def _rarity(self) -> dict[str, float]:
+        return {term: rarity(uses, self.size) for term, uses in self.uses.items()}
 
     def vector(self, counts: Counter[str]) -> Vector:
         """Of length 1, with its weightiest terms first."""
@@ -48,7 +61,7 @@ class Likeness:
         scores: defaultdict[str, float] = defaultdict(float)
         visits = 0
         for term, weight in self.vectors[key].items():
-            users = self._users[term]
+            users = self.users[term]
             for other, other_weight in users:
                 scores[other] += weight * other_weight
             visits += len(users)

@@ -11,9 +11,10 @@ from whydocs.query.related.citations import Citations, citations
 from whydocs.query.related.history import History
 from whydocs.query.related.likeness import Likeness, Vector, cosine
 from whydocs.query.related.order import Timeline
-from whydocs.query.related.wording import TITLE_REPEATS, Wording, Wordings, with_twin
+from whydocs.query.related.wording import TITLE_REPEATS, Wordings, title_with_twin, with_twin
 from whydocs.query.related.words import terms
 from whydocs.resolve.change_names import ChangeNames
+from whydocs.store import Shelf, key_of
 
 # What each clue adds to a score. The first three are multiplied by a likeness between 0 and 1.
 _ALIKE_TEXT = 13.0
@@ -39,6 +40,11 @@ _TIED = 0.04  # how much likeness a tie between two changes makes up for
 _NUMBER = re.compile(r"\bD(\d{1,6})\b")
 
 
+class _Likenesses(NamedTuple):
+    texts: Likeness  # of the decisions
+    topics: dict[str, Vector]  # of their changes
+
+
 class Scored(NamedTuple):
     rank: float  # the score, less what the old one would have scored with anything
     score: float
@@ -49,32 +55,35 @@ class Scored(NamedTuple):
 class Pairs:
     """All references here are those of listed decisions: of two twins, the one that is no repeat."""
 
-    def __init__(self, catalog: Catalog, history: History) -> None:
+    def __init__(self, catalog: Catalog, history: History, shelf: Shelf | None = None) -> None:
         self.catalog = catalog
         self.history = history
         self.timeline = Timeline(catalog, history)
         listed = [decision for decision in catalog.decisions.values() if not catalog.is_repeat(decision)]
         self.decisions = {decision.ref: decision for decision in sorted(listed, key=self.timeline.sort_key)}
         self.by_change: defaultdict[str, list[str]] = defaultdict(list)
-        self.wordings: dict[str, Wording] = {}
-        wordings = Wordings(catalog)
-        counts: dict[str, Counter[str]] = {}
-        topics: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for ref, decision in self.decisions.items():
             self.by_change[decision.change].append(ref)
-            self.wordings[ref] = wordings.of(decision)
-            counts[ref] = self.wordings[ref].term_counts()
-            topics[decision.change].update(counts[ref].keys())
-        for change_id, topic in topics.items():
-            topic.update(terms(change_id.rpartition("/")[2]) * TITLE_REPEATS)
-        self.texts = Likeness(counts)
-        self.topics = Likeness(topics)
+        self.wordings = Wordings(catalog)
+        if shelf:
+            key = key_of(catalog.digest, list(self.decisions))
+            self.texts, self.topics = shelf.get("likeness", key, _Likenesses, self._likenesses)
+        else:
+            self.texts, self.topics = self._likenesses()
         self._names = ChangeNames(catalog.changes.values())
         self._citations: dict[str, Citations] = {}
         self._titles: dict[str, Vector] = {}
         self._named: dict[str, list[str]] = {}
         self._numbers: dict[str, set[int]] = {}
         self._change_scores: dict[tuple[str, str], float] = {}
+
+    def _likenesses(self) -> _Likenesses:
+        counts = {ref: self.wordings[ref].term_counts() for ref in self.decisions}
+        topics: dict[str, Counter[str]] = {}
+        for change_id, refs in self.by_change.items():
+            topics[change_id] = Counter(term for ref in refs for term in counts[ref])
+            topics[change_id].update(terms(change_id.rpartition("/")[2]) * TITLE_REPEATS)
+        return _Likenesses(Likeness.of(counts), Likeness.of(topics).vectors)
 
     def listed(self, ref: str) -> str:
         return ref if ref in self.decisions else self.catalog.decisions[ref].twin or ref
@@ -133,7 +142,8 @@ class Pairs:
 
     def title_vector(self, ref: str) -> Vector:
         if ref not in self._titles:
-            self._titles[ref] = self.texts.vector(Counter(terms(self.wordings[ref].title)))
+            title = title_with_twin(self.catalog, self.decisions[ref])
+            self._titles[ref] = self.texts.vector(Counter(terms(title)))
         return self._titles[ref]
 
     def citations(self, change_id: str) -> Citations:
@@ -169,7 +179,7 @@ class Pairs:
     def _score_of_changes(self, old: str, new: str) -> float:
         if (old, new) not in self._change_scores:
             cited = self.citations(new)
-            score = _ALIKE_CHANGE * math.sqrt(self.topics.between(old, new))
+            score = _ALIKE_CHANGE * math.sqrt(cosine(self.topics[old], self.topics[new]))
             score += _CHANGE_NAMES_CHANGE * (old in cited.named)
             score += _CHANGE_REPLACES_CHANGE * (old in cited.replacing)
             score += _MODIFIES_REQUIREMENT * (old in self.history.modifies.get(new, ()))

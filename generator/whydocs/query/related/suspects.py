@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,12 +15,14 @@ from whydocs.query.related.history import History, read_history
 from whydocs.query.related.pairs import Pairs, Scored
 from whydocs.query.related.wording import with_twin
 from whydocs.query.related.words import REVERSING
+from whydocs.store import Shelf
 
 # The more decisions there are, the better the best match that chance alone gives. So the bar rises with their number.
 _STRONG_SCORE = 7.05
 _RISE = 0.4
 _MOST_STRONG = 3
 _SAID_AGAIN = 0.9  # above this likeness the new decision only repeats the old one
+_OTHER_MARKS = "Use --amended-by where only a part changes, and --not-reversed-by where it all still holds."
 
 
 class Suspect(NamedTuple):
@@ -35,9 +37,11 @@ class Suspect(NamedTuple):
         return shlex.join(["whydocs", "mark", self.decision.ref, "--superseded-by", self.later.ref])
 
 
-def related(catalog: Catalog, ref: str, limit: int = 10, *, project: Project | None = None) -> list[Suspect]:
+def related(
+    catalog: Catalog, ref: str, limit: int = 10, *, project: Project | None = None, shelf: Shelf | None = None
+) -> list[Suspect]:
     """Best first, for a full reference. With the project, git's dates and the delta specs are clues too."""
-    pairs = pairs_of(catalog, project)
+    pairs = pairs_of(catalog, project, shelf)
     return [_suspect(pairs, found, ref) for found in islice(_unsettled(pairs, ref), limit)]
 
 
@@ -68,7 +72,21 @@ def suspects_message(catalog: Catalog, refs: Iterable[str], *, project: Project 
             lines.append(f"  why: {one_line('; '.join(suspect.evidence))}")
             lines.append(f"  if so: {suspect.command}")
     if lines:
-        lines.append("Use --amended-by where only a part changes, and --not-reversed-by where it all still holds.")
+        lines.append(_OTHER_MARKS)
+    return "\n".join(lines)
+
+
+def suspects_text(decision: CatalogDecision, suspects: Sequence[Suspect]) -> str:
+    lines = [f"{decision.ref}  {decision.title}"]
+    if not suspects:
+        return f"{lines[0]}\nNo earlier decision resembles it, apart from any that a tag or a mark has settled."
+    lines.append("It may reverse:")
+    for number, suspect in enumerate(suspects, 1):
+        old = suspect.decision
+        lines += ["", f"{number}. {old.ref}  {old.title}"]
+        lines.append(f"   {old.standing_words}, {old.phase.date or 'undated'}, {old.phase.path}:{old.line}")
+        lines += [f"   - {clause}" for clause in suspect.evidence]
+    lines += ["", "These are suggestions. To record the first as reversed:", f"  {suspects[0].command}", _OTHER_MARKS]
     return "\n".join(lines)
 
 
@@ -79,12 +97,12 @@ def suspect_data(suspect: Suspect) -> dict[str, object]:
 _last_weighed: list[tuple[Project | None, Pairs]] = []
 
 
-def pairs_of(catalog: Catalog, project: Project | None) -> Pairs:
-    """The last catalog's index is kept, since callers ask about one decision after another."""
+def pairs_of(catalog: Catalog, project: Project | None, shelf: Shelf | None = None) -> Pairs:
+    """Callers ask about one decision after another, so the last index stays. With a shelf, it outlasts the run."""
     for known_project, pairs in _last_weighed:
         if pairs.catalog is catalog and known_project == project:
             return pairs
-    pairs = Pairs(catalog, read_history(project, catalog) if project else History())
+    pairs = Pairs(catalog, read_history(project, catalog, shelf) if project else History(), shelf)
     _last_weighed[:] = [(project, pairs)]
     return pairs
 

@@ -34,17 +34,27 @@ def with_twin(catalog: Catalog, decision: CatalogDecision) -> list[CatalogDecisi
     return [decision, twin] if twin else [decision]
 
 
-class Wordings:
+def title_with_twin(catalog: Catalog, decision: CatalogDecision) -> str:
+    return " ".join(found.title for found in with_twin(catalog, decision))
+
+
+class Wordings(dict[str, Wording]):
+    """By reference. Each is worked out when it is first asked for."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._options: dict[tuple[str, str], dict[int, list[str]]] = {}
 
-    def of(self, decision: CatalogDecision) -> Wording:
+    def __missing__(self, ref: str) -> Wording:
+        self[ref] = self._of(self._catalog.decisions[ref])
+        return self[ref]
+
+    def _of(self, decision: CatalogDecision) -> Wording:
         both = with_twin(self._catalog, decision)
         rationale = "\n\n".join(found.rationale for found in both)
         rejected = dict.fromkeys(option for found in both for option in self._turned_down_by(found))
         return Wording(
-            " ".join(found.title for found in both),
+            title_with_twin(self._catalog, decision),
             rationale,
             tuple(option for option in rejected if option not in rationale),
             record_text(self._catalog, decision),

@@ -155,12 +155,11 @@ def _commits(records: list[str], is_shallow: bool) -> Iterator[Commit]:
 
 
 def _kept_of(message: str) -> str:
-    """Answers quote the subject, so it is redacted like any other text."""
+    """Answers quote the subject, and the store keeps it all, so it is redacted like any other text."""
     from whydocs.sources.redaction import without_secrets  # only new commits need it
 
-    subject, line_break, body = message.strip().partition("\n")
-    subject, _ = without_secrets(subject, frozenset())
-    return f"{subject}{line_break}{body}"[:_MESSAGE_CHARACTERS].strip()
+    redacted, _ = without_secrets(message.strip(), frozenset())
+    return redacted[:_MESSAGE_CHARACTERS].strip()
 
 
 def _changed_files(fields: list[str]) -> tuple[list[str], dict[str, str]]:
