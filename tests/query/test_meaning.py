@@ -62,6 +62,12 @@ def test_meaning_finds_what_shares_no_word(with_model):
     assert titles(with_model, "volcanoes of Iceland", "--meaning") == titles(with_model, "", "--meaning") == []
 
 
+def test_meaning_keeps_the_warning_that_nothing_fits(with_model):
+    question = "Do Kafka or RabbitMQ send a heartbeat?"
+    for flag in ("--no-meaning", "--meaning"):
+        assert "nothing recorded mentions 'Kafka' or 'RabbitMQ'" in with_model.run("search", question, flag).stderr
+
+
 def test_the_setting_switches_it_on_and_the_flag_off(with_model):
     with_model.write("whydocs.toml", with_model.read("whydocs.toml") + "meaning = true\n")
     assert titles(with_model, QUESTION) == ["Processes send a heartbeat"]

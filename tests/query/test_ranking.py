@@ -3,7 +3,6 @@ import pytest
 from scratch import phase
 from whydocs.project.settings import open_project
 from whydocs.query.inquiry import Inquiry
-from whydocs.query.search.words import query_terms, stem, text_terms
 
 PROPOSAL = "# Faster pages\n\n## Why\n\nReaders wait for the quokka.\n\n## Impact\n\nWe delete nothing.\n"
 BESIDE = (
@@ -35,90 +34,50 @@ def test_every_weight_shows_in_the_scores(project):
     project.log("quokka-store", phase("Plan", "2026-02-05", "**One table** — simple", "**Delete quokka rows** — tidy"))
     project.run("mark", "quokka-store#D2", "--routine")
     assert scores(project, "How do we delete a quokka?") == [
-        ("Delete the quokka", 2.09, True),
-        ("Delete quokka rows", 1.64, True),
-        ("Tidy up", 1.36, True),
-        ("Purge the quokka", 1.16, True),
-        ("Faster pages", 1.01, True),
-        ("Quokka entries stay small, few, fresh, sorted, signed, packed and named", 0.79, False),
-        ("Is a quokka enough?", 0.66, False),
-        ("One table", 0.65, False),
-        ("Keep entries small, few, fresh, sorted, signed, packed and named", 0.56, False),
+        ("Delete the quokka", 1.5, True),
+        ("Delete quokka rows", 1.18, True),
+        ("Tidy up", 0.97, True),
+        ("Purge the quokka", 0.83, True),
+        ("Faster pages", 0.72, True),
+        ("Quokka entries stay small, few, fresh, sorted, signed, packed and named", 0.55, False),
+        ("Is a quokka enough?", 0.47, False),
+        ("One table", 0.46, False),
+        ("Keep entries small, few, fresh, sorted, signed, packed and named", 0.39, False),
     ]
 
 
-@pytest.mark.parametrize(
-    "forms",
-    [
-        "cache caches cached caching",
-        "retry retries retried retrying",
-        "log logs logged logging",
-        "validate validation validated",
-        "deploy deployed deployment",
-        "implement implemented implementation",
-        "verify verification verifies",
-        "normalize normalization normalisation",
-        "keep kept keeps",
-        "class classes",
-        "complex complexity",
-        "index indexes indices indexing",
-    ],
-)
-def test_forms_of_one_word(forms):
-    assert len({stem(form) for form in forms.split()}) == 1
-
-
-@pytest.mark.parametrize(
-    "pair",
-    [
-        "string strong",
-        "red ring",
-        "bus busy",
-        "redis red",
-        "user use",
-        "seed see",
-        "looker looking",
-        "worker work",
-        "fastly fast",
-        "navigator navigate",
-    ],
-)
-def test_different_words_stay_apart(pair):
-    one, other = pair.split()
-    assert stem(one) != stem(other)
-
-
-@pytest.mark.parametrize(
-    ("question", "text"),
-    [
-        ("缓存", "我们使用缓存来加速"),
-        ("キャッシュ", "結果をキャッシュする"),
-        ("캐시", "결과를 캐시에 저장한다"),
-        ("ＡＰＩ", "the api"),
-        ("PRs", "one PR"),
-        ("phase", "PhaseRecord"),
-        ("C#", "written in c#."),
-    ],
-)
-def test_a_text_holds_the_terms_of_its_question(question, text):
-    terms = query_terms(question)
-    assert terms and set(terms) <= set(text_terms(text))
-
-
-@pytest.mark.parametrize(
-    ("question", "title"),
-    [("erase", "Delete"), ("work tree", "Worktree"), ("memo", "Caching"), ("server sent events", "SSE")],
-)
+@pytest.mark.parametrize(("question", "title"), [("erase", "Delete"), ("memo", "Caching")])
 def test_a_question_finds_the_projects_word_for_it(project, question, title):
     project.write("whydocs.toml", '[aliases]\nmemo = "caching"\n')
-    spelt_out = [f"**Stream {number}** — SSE, that is server sent events" for number in range(2)]
-    project.log("one", phase("Plan", "2026-01-05", f"**{title}** — x", *spelt_out))
-    assert title in titles(project, question)
+    project.log("one", phase("Plan", "2026-01-05", f"**{title}** — x", "**Other** — y"))
+    assert titles(project, question) == [title]
 
 
-def test_initials_count_only_where_the_project_spells_them_out(project):
-    project.log("one", phase("Plan", "2026-01-05", "**SSE** — x"))
-    assert titles(project, "some silly event") == titles(project, "silly small event") == []
+@pytest.mark.parametrize("typed", ["pos", "postg", "postgress", "postgers", "posgres", "Postgras"])
+def test_a_partial_word_or_a_typo_is_read_as_the_projects_word_and_says_so(project, typed):
+    project.log("one", phase("Plan", "2026-01-05", "**Keep it in Postgres** — x", "**Other** — y"))
+    results = Inquiry(open_project(project.root)).search(typed)
+    assert [(hit.finding.title, hit.fits) for hit in results.hits] == [("Keep it in Postgres", True)]
+    assert results.limit == f"Nothing recorded mentions '{typed}', so it was read as 'postgres'."
+
+
+@pytest.mark.parametrize("typed", ["po", "sha255", "cast", "hostgres", "pastgras", "123"])
+def test_what_is_not_guessed_at(project, typed):
+    project.log("one", phase("Plan", "2026-01-05", "**Postgres** — its cart holds 12345 sha256 sums"))
+    assert titles(project, typed) == []
+
+
+def test_a_word_that_the_project_has_is_taken_as_it_is(project):
+    project.log("one", phase("Plan", "2026-01-05", "**Redis** — x", "**Redispatch** — y"))
+    assert titles(project, "redis") == ["Redis"]
+
+
+@pytest.mark.parametrize("name", ["max_size", "MAX_SIZE", "--max-size", "size.max", "lib/max/size.py", "get_all"])
+def test_an_exact_identifier_comes_before_its_words(project, name):
+    loud = [f"**Max size of lib {number}** — the size has a max in py" for number in range(3)]
+    project.log("max-lib-size", phase("Plan", "2026-02-05", *loud))
+    project.log("old", phase("Plan", "2026-01-05", f"**Quiet** — {'much else, ' * 80}and `{name.lower()}`"))
+    assert titles(project, name)[0] == "Quiet"
 
 
 def test_a_title_outranks_the_other_decisions_of_its_feature(project):

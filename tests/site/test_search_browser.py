@@ -2,7 +2,10 @@
 
 import json
 import os
+import pydoc_data.topics
+import re
 import shutil
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -14,7 +17,8 @@ from two_browsers import BROWSERS, ChromiumTab, opened
 from scratch import Scratch, phase
 from whydocs.publish.search import files as search_files
 from whydocs.publish.search import index as search_index
-from whydocs.query.search.words import query_terms
+from whydocs.query.search.ranking import query_terms
+from whydocs.text.words import names, stem
 
 FINDINGS = ".wd-search [data-group=findings] li"
 PASSAGES = ".wd-search [data-group=passages] li"
@@ -53,6 +57,8 @@ def project(tmp_path_factory):
     project.log("hostile", HOSTILE.replace("caching", "notifications"))
     project.log("zhongwen", phase("Plan", "2026-01-06", *CHINESE) + OTHER_TEXT)
     project.log("queue", phase("Plan", "2026-01-07", "**Keep jobs in Redis** — b", "**Redispatch lost jobs** — c"))
+    named = ("**Retry limit** — a limit for each retry", "**Give up** — see `jobs.retry_limit` and `get_all`")
+    project.log("naming", phase("Plan", "2026-01-04", *named))
     project.write("openspec/changes/burrows/proposal.md", LONG_SECTION)
     filler = (f"**Filler {number}** — café {'padding ' * 100}" for number in range(450))
     project.log("long", phase("Plan", "2025-12-01", *filler))
@@ -112,6 +118,12 @@ def test_a_question_finds_its_decision_with_its_standing_and_what_holds_now(tab,
         "database storage",
         "Why webhooks?",
         "parcels",
+        "webhoks",
+        "redisp",
+        "carier notif",
+        "track-parcels",
+        "retry_limit",
+        "get_all",
         "filler padding",
         "数据库连接",
     ],
@@ -136,9 +148,28 @@ def test_the_browser_makes_the_same_terms_as_python(project, tab):
     lines += ["キャッシュを使う 캐시를 사용 การตัดสินใจ", "constructor __proto__ toString", "𠮷野家 " + "x" * 99]
     script = f"""whydocsSearch.openIndex().then((index) => {{
         const words = new whydocsSearch.Words(index.head.words);
-        return {json.dumps(lines)}.map((line) => words.queryTerms(line));
+        return {json.dumps(lines)}.map((line) => [words.queryTerms(line), words.names(line)]);
     }})"""
-    assert tab.run(script) == [query_terms(line) for line in lines]
+    assert tab.run(script) == [[query_terms(line), list(dict.fromkeys(names(line)))] for line in lines]
+
+
+def test_the_browser_stems_a_large_vocabulary_as_python_does(tab):
+    """The words are those of Python's own library, with its comments."""
+    text = " ".join(file.read_text("utf-8").lower() for file in Path(os.__file__).parent.glob("*.py"))
+    text += " ".join(pydoc_data.topics.topics.values()).lower()
+    vocabulary = sorted({*re.findall(r"\b[a-z]{1,30}\b", text), "skis", "skies", "proceeding", "evenings"})
+    assert len(vocabulary) > 10_000
+    script = f"""(() => {{
+        const stemmer = new whydocsSearch.EnglishStemmer();
+        return {json.dumps(vocabulary)}.map((word) => stemmer.stemWord(word)).join(" ");
+    }})()"""
+    assert tab.run(script).split() == list(map(stem, vocabulary))
+
+
+def test_a_guess_at_a_typo_is_told_and_marked(tab):
+    tab.search("redispach")
+    assert tab.texts(f"{FINDINGS} mark") == ["Redispatch"]
+    assert "No decision has the word “redispach”, so it was read as “redispatch”." in tab.texts(STATUS)[0]
 
 
 @pytest.mark.parametrize(

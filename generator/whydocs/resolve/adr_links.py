@@ -13,8 +13,8 @@ from whydocs.model.records import Decision
 from whydocs.model.references import format_reference
 from whydocs.model.stated_links import StatedLink
 from whydocs.model.text import shorten
-from whydocs.model.words import stems
 from whydocs.resolve.references import ReferenceIndex
+from whydocs.text.words import subject_stems
 
 _MOST_CANDIDATES = 5
 
@@ -165,10 +165,10 @@ def _in_same_folder(records: list[Change], source: Change) -> list[Change]:
 
 def _best_by_title(records: list[Change], written: str) -> list[Change]:
     """Two records with one number are told apart by the title that the link repeats."""
-    words = set(stems(written))
+    words = set(subject_stems(written))
     fitting = []
     for record in records:
-        title = set(stems(_decision(record).title))
+        title = set(subject_stems(_decision(record).title))
         if 2 * len(title & words) > len(title):
             fitting.append(record)
     return fitting if len(fitting) == 1 else []

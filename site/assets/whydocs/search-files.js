@@ -163,6 +163,11 @@
       });
     }
 
+    // The words that a partial word or a typo may mean.
+    vocabulary() {
+      return this.once("known words", async () => unpack(await this.file("vocabulary")));
+    }
+
     file(name) {
       return this.once(name, async () => {
         const { edition, data } = await load(name, this.edition);

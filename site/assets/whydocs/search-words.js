@@ -1,4 +1,5 @@
-// Turns a question into terms, by the rules of whydocs/query/search/words.py and vocabulary.py. The index brings the tables.
+// Turns a question into terms, by the rules of whydocs/text/words.py and query/search/vocabulary.py.
+// The index brings the tables.
 (() => {
   "use strict";
 
@@ -8,21 +9,24 @@
   const HUMP = /(?<=[a-z])(?=[A-Z])/; // between "Phase" and "Record"
   const PLURAL_INITIALS = /^[A-Z]{2,}s$/; // PRs, IDs
   const ENGLISH = /^[a-z]+$/;
-  const ASCII = /^[a-z0-9]+$/;
-  const VOWEL = /[aeiouy]/;
+  const JOINED_WORDS = /[A-Za-z0-9]+(?:(?:[./-]|_+)[A-Za-z0-9]+)*/g; // src/merge_pr.py, add-cache, cache
+  const IS_JOINED = /[./_-]|[a-z][A-Z]/;
+  const LETTERS = /^\p{L}+$/u;
+  const DIGITS = /^\p{Nd}+$/u;
+
+  const stemmer = new window.whydocsSearch.EnglishStemmer();
 
   class Words {
     constructor(rules) {
       this.rules = rules;
-      this.filler = new Set(rules.filler);
-      this.irregular = new Map(Object.entries(rules.irregular));
+      this.stopWords = new Set(rules.stopWords);
       this.unspacedRun = new RegExp(`[${rules.unspaced}]+`, "gu");
       this.unspaced = new RegExp(`^[${rules.unspaced}]`, "u");
     }
 
     // Runs of letters, marks and digits, without accents. A run in an unspaced script is a word of its own.
     split(text) {
-      const speltOut = text.replace(NAME_WITH_SIGNS, (name) => `${this.rules.spelt_out[name.toLowerCase()]} `);
+      const speltOut = text.replace(NAME_WITH_SIGNS, (name) => `${this.rules.speltOut[name.toLowerCase()]} `);
       const unaccented = speltOut.normalize("NFKD").replace(ACCENT, "").normalize("NFC");
       return unaccented.replace(this.unspacedRun, " $& ").match(WORD) ?? [];
     }
@@ -30,12 +34,12 @@
     // The distinct terms that say what a question is about, in its order.
     queryTerms(text) {
       const terms = this.split(text).flatMap((word) => this.askedAs(word));
-      return [...new Set(terms)].slice(0, this.rules.most_query_terms);
+      return [...new Set(terms)].slice(0, this.rules.mostQueryTerms);
     }
 
     askedAs(word) {
       const folded = fold(word);
-      if (this.filler.has(folded)) return [];
+      if (this.stopWords.has(folded)) return [];
       if (!this.unspaced.test(word)) return [this.stem(folded)];
       return word.length > 1 ? pairs(word) : [word];
     }
@@ -45,37 +49,45 @@
       return [word, ...word.split(HUMP)].flatMap((part) => this.askedAs(part));
     }
 
-    // One form for "cache", "caches", "cached" and "caching". Only English words are changed.
+    // One form for "cache", "caches", "cached" and "caching", by Snowball's rules for English.
     stem(word) {
-      const { stem_steps: steps, shortest_stem: shortest, longest_word: longest } = this.rules;
-      if (!ENGLISH.test(word)) return [...word].slice(0, longest).join("");
-      let stem = this.irregular.get(word) ?? word;
-      for (const step of steps) {
-        const rule = step.find(([ending]) => stem.endsWith(ending));
-        if (!rule) continue;
-        const [ending, replacement] = rule;
-        const shorter = stem.slice(0, -ending.length) + replacement;
-        if (shorter.length >= shortest && VOWEL.test(shorter)) stem = shorter;
-      }
-      const hasDoubledEnd = stem.length > shortest && stem.at(-1) === stem.at(-2); // "logg", from "logging"
-      if (hasDoubledEnd) stem = stem.slice(0, -1);
-      return stem.slice(0, longest);
+      const cut = [...word].slice(0, this.rules.longestTerm).join("");
+      return ENGLISH.test(cut) ? stemmer.stemWord(cut) : cut;
     }
 
-    // Each run of two or more neighbouring English words, none of them filler.
-    runs(question, mostWords, longestRun) {
-      const asked = this.split(question.toLowerCase()).slice(0, mostWords);
-      const runs = [];
-      for (let start = 0; start < asked.length; start++) {
-        const run = [];
-        for (const word of asked.slice(start, start + longestRun)) {
-          if (this.filler.has(word) || !ASCII.test(word)) break;
-          run.push(word);
-          if (run.length > 1) runs.push([...run]);
-        }
-      }
-      return runs;
+    // The distinct identifiers, paths and hyphenated words, as written. `src/cache.py` also names `cache.py`.
+    names(text) {
+      const found = (text.match(JOINED_WORDS) ?? []).flatMap((whole) => {
+        const steps = whole.split("/");
+        return [whole, ...steps, ...steps.flatMap((step) => step.split("."))];
+      });
+      return [...new Set(found.filter((name) => IS_JOINED.test(name)))].slice(0, this.rules.mostQueryTerms);
     }
+
+    nameTerm(name) {
+      return `\`${name.toLowerCase().slice(-this.rules.longestTerm)}\``;
+    }
+
+    // The words that begin with this one or, failing that, are one slip away. The shortest first.
+    guesses(word, vocabulary) {
+      const { shortestOpening, shortestTypo, mostGuesses, longestTerm } = this.rules;
+      const typed = fold(word);
+      if (typed.length < shortestOpening || typed.length > longestTerm || DIGITS.test(typed)) return [];
+      let found = vocabulary.filter((known) => known.startsWith(typed));
+      if (!found.length && typed.length >= shortestTypo && LETTERS.test(typed)) {
+        found = vocabulary.filter((known) => known[0] === typed[0] && isOneSlipAway(typed, known));
+      }
+      return found.sort((a, b) => a.length - b.length).slice(0, mostGuesses);
+    }
+  }
+
+  // One letter is added, left out, wrong, or swapped with the next.
+  function isOneSlipAway(typed, known) {
+    let same = 0;
+    while (same < typed.length && typed[same] === known[same]) same++;
+    const [ours, theirs] = [typed.slice(same), known.slice(same)];
+    if (ours.slice(1) === theirs || ours === theirs.slice(1) || ours.slice(1) === theirs.slice(1)) return true;
+    return ours[0] === theirs[1] && ours[1] === theirs[0] && ours.slice(2) === theirs.slice(2);
   }
 
   // Python's casefold, which differs from lower case in these two letters.
@@ -89,5 +101,5 @@
     return Array.from({ length: run.length - 1 }, (_, start) => run.slice(start, start + 2));
   }
 
-  Object.assign((window.whydocsSearch ??= {}), { Words });
+  Object.assign(window.whydocsSearch, { Words });
 })();

@@ -46,10 +46,12 @@
       this.constants = index.head.ranking;
       this.words = new Words(index.head.words);
       this.terms = this.words.queryTerms(text);
+      this.names = this.words.names(text);
       this.phrases = Array.from(text.matchAll(QUOTED), ([, phrase]) => phrase);
       this.requiredTerms = this.words.queryTerms(this.phrases.join(" "));
       this.spellings = new Set(this.terms); // every term that counted, for marking
       this.known = new Set(); // the terms that occur somewhere
+      this.guessed = new Map(); // each word that no finding holds, with the words that it may mean
     }
 
     // The decisions that the question names, if it is a reference.
@@ -62,19 +64,17 @@
 
     // Decisions, alternatives, open questions and proposals, best first.
     async findings() {
-      const runs = this.runs();
-      const wanted = [...this.terms, ...this.terms.flatMap((term) => this.synonyms(term))];
-      for (const run of runs) wanted.push(...run.terms, ...run.joined, run.initials);
+      await this.guess();
+      const wanted = this.terms.flatMap((term) => [term, ...this.synonyms(term), ...this.standIns(term)]);
       const postings = await postingsOf(this.index, "findings", wanted);
-      const shortForms = this.shortForms(runs, postings);
-      const othersFor = (term) => [...this.synonyms(term), ...(shortForms.get(term) ?? [])];
-      const matches = this.match("findings", postings, othersFor);
+      const matches = this.match("findings", postings, (term) => this.synonyms(term));
       const ownScores = new Map(matches.map(({ place, score }) => [place, score]));
       this.liftProposals(matches);
       for (const match of matches) {
         const proposalScore = ownScores.get(this.index.proposalOf[match.place]) ?? 0;
         match.score += this.constants.proposalShare * proposalScore;
       }
+      await this.liftNames("findings", matches);
       const shown = matches.filter(({ place }) => !this.index.hidden.has(place));
       return this.ordered(shown, postings);
     }
@@ -87,10 +87,31 @@
       for (const match of this.bestFirst(proposals).slice(0, liftedProposals)) match.score *= lift;
     }
 
-    // All other text, best first.
+    // What spells out a name gains the best score, times the name's part of the question.
+    async liftNames(kind, matches) {
+      const bestScore = matches.reduce((best, { score }) => Math.max(best, score), 0) || 1;
+      const byPlace = new Map(matches.map((match) => [match.place, match]));
+      for (const name of this.names) {
+        const part = Math.max(this.words.queryTerms(name).length, 1) / Math.max(this.terms.length, 1);
+        if (part < this.constants.nameShare) continue;
+        for (const place of (await this.index.postings(kind, this.words.nameTerm(name))).keys()) {
+          if (!byPlace.has(place)) {
+            byPlace.set(place, { place, score: 0, share: 0 });
+            matches.push(byPlace.get(place));
+          }
+          const match = byPlace.get(place);
+          match.score += part * bestScore;
+          match.share = Math.max(match.share, part);
+        }
+      }
+    }
+
+    // All other text, best first. Ask for the findings before, since that guesses at unknown words.
     async passages() {
-      const postings = await postingsOf(this.index, "passages", this.terms);
+      const wanted = this.terms.flatMap((term) => [term, ...this.standIns(term)]);
+      const postings = await postingsOf(this.index, "passages", wanted);
       const matches = this.match("passages", postings, () => []);
+      await this.liftNames("passages", matches);
       const fitting = matches.filter(({ share }) => share >= PASSAGE_SHARE);
       return this.ordered(fitting, postings);
     }
@@ -99,11 +120,11 @@
       return findings.slice(0, FIRST_MATCHES).some(({ share }) => share >= this.constants.fittingShare);
     }
 
-    // The words, as they were typed, that neither findings nor passages hold.
+    // The words, as they were typed, that neither findings nor passages hold, and for which there is no guess.
     unknownWords() {
       const unknown = this.words.split(this.text).filter((word) => {
         const terms = this.words.askedAs(word);
-        return terms.length && !terms.some((term) => this.known.has(term));
+        return terms.length && !this.guessed.has(word) && !terms.some((term) => this.known.has(term));
       });
       return [...new Set(unknown)];
     }
@@ -120,44 +141,43 @@
       return Object.hasOwn(table, term) ? table[term] : [];
     }
 
-    // Each run of neighbouring words, with the single words that might stand for it.
-    runs() {
-      const stem = (word) => this.words.stem(word);
-      return this.words.runs(this.text, this.constants.mostWords, this.constants.mostInitials).map((run) => ({
-        terms: run.map(stem),
-        joined: run.length === 2 ? [stem(run.join(""))] : [],
-        initials: stem(run.map((word) => word[0]).join("")),
-      }));
-    }
-
-    // For each term, the project's one word for a run around it: "worktree" for "work tree", or "TDD".
-    shortForms(runs, postings) {
-      const { fewestSpeltOut, speltOutShare } = this.constants;
-      const forms = new Map();
-      for (const { terms, joined, initials } of runs) {
-        const users = [...postings.get(initials).keys()];
-        const spellItOut = users.filter((place) => terms.every((term) => postings.get(term).has(place)));
-        const standsForRun = spellItOut.length >= Math.max(fewestSpeltOut, speltOutShare * users.length);
-        const found = standsForRun ? [...joined, initials] : joined;
-        for (const term of terms) forms.set(term, [...(forms.get(term) ?? []), ...found]);
+    // A word that has synonyms is spelt rightly, and one in quotes is meant as it stands.
+    async guess() {
+      const postings = await postingsOf(this.index, "findings", this.terms);
+      for (const word of this.words.split(this.text)) {
+        const [term] = this.words.askedAs(word);
+        if (postings.get(term)?.size !== 0 || this.synonyms(term).length || this.requiredTerms.includes(term)) continue;
+        const meant = this.words.guesses(word, await this.index.vocabulary());
+        if (meant.length) this.guessed.set(word, meant);
       }
-      return forms;
     }
 
-    match(kind, postings, othersFor) {
-      const size = this.index.sizes[kind] + this.constants.extraFindings;
-      const rarity = (term) => Math.log(size / (postings.get(term).size + 0.5));
-      const whole = this.terms.reduce((sum, term) => sum + rarity(term), 0);
+    // The terms of the words that were guessed for this one.
+    standIns(term) {
+      const [, meant = []] = [...this.guessed].findLast(([word]) => this.words.askedAs(word)[0] === term) ?? [];
+      return this.words.queryTerms(meant.join(" "));
+    }
+
+    match(kind, postings, synonymsOf) {
+      // As in whydocs/text/rarity.py.
+      const rarity = (term) => Math.log(1 + this.index.sizes[kind] / Math.max(postings.get(term).size, 1));
       const matches = new Map();
+      let whole = 0;
       for (const term of this.terms) {
         if (postings.get(term).size) this.known.add(term);
-        for (const [place, { score, worth }] of this.bestSpellings(term, othersFor(term), postings, rarity)) {
-          if (!matches.has(place)) matches.set(place, { place, score: 0, share: 0 });
+        const meant = this.standIns(term);
+        // A mistyped word is as rare as the word that it stands for, and a rare synonym says no more than the word.
+        const ownRarity = Math.min(...[term, ...meant].map(rarity));
+        const cappedRarity = (spelling) => Math.min(ownRarity, rarity(spelling));
+        const best = this.bestSpellings(term, [...synonymsOf(term), ...meant], postings, cappedRarity);
+        whole += best.size ? ownRarity : ownRarity * this.constants.unknownFactor;
+        for (const [place, { score, worth }] of best) {
+          if (!matches.has(place)) matches.set(place, { place, score: 0, held: 0 });
           matches.get(place).score += score;
-          matches.get(place).share += worth / whole;
+          matches.get(place).held += worth;
         }
       }
-      return [...matches.values()];
+      return Array.from(matches.values(), ({ place, score, held }) => ({ place, score, share: held / whole }));
     }
 
     // For each record, its score for one term and the worth of the word that gave it. Only the best word counts.
@@ -167,8 +187,7 @@
       for (const spelling of new Set([term, ...others])) {
         this.spellings.add(spelling);
         const factor = spelling === term ? 1 : otherWordFactor;
-        // A rare synonym says no more than the word that was asked for.
-        const itsRarity = Math.min(rarity(term), rarity(spelling));
+        const itsRarity = rarity(spelling);
         const worth = factor * itsRarity;
         const fullScore = factor * itsRarity ** rarityPower;
         for (const [place, weight] of postings.get(spelling)) {

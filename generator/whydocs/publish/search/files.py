@@ -10,10 +10,11 @@ from typing import NamedTuple
 import msgspec
 
 from whydocs.publish.pages.context import Context
-from whydocs.publish.search.segment import Segment
+from whydocs.publish.search.segment import Segment, packed
 from whydocs.query.filters import all_aliases
-from whydocs.query.search import ranking, vocabulary, weights, words
+from whydocs.query.search import answer, ranking, vocabulary, weights
 from whydocs.store import key_of
+from whydocs.text import words
 
 FOLDER = "assets/whydocs/search/"
 
@@ -35,6 +36,8 @@ def ranking_files(context: Context, keyed: Sequence[KeyedSegment], buckets: int)
     edition = _edition(keyed)
     yield _script("head", edition, msgspec.json.encode(_head(context, keyed, buckets)))
     yield _script("references", edition, _array([each.segment.references for each in keyed]))
+    known_words = sorted({word for each in keyed for word in each.segment.vocabulary})
+    yield _script("vocabulary", edition, packed(msgspec.json.encode(known_words)))
     for bucket in range(buckets):
         postings = [each.segment.postings[bucket] for each in keyed]
         yield _script(f"t{bucket}", edition, _array(postings))
@@ -66,9 +69,23 @@ def _head(context: Context, keyed: Sequence[KeyedSegment], buckets: int) -> dict
         "segments": segments,
         "buckets": buckets,
         "passages": sum(each.segment.passages for each in keyed),
-        "words": words.RULES,
+        "words": _word_rules(),
         "synonyms": vocabulary.synonym_table(all_aliases(context.catalog, context.project.config)),
         "ranking": _ranking_constants(),
+    }
+
+
+def _word_rules() -> dict[str, object]:
+    return {
+        "unspaced": words.UNSPACED,
+        "stopWords": sorted(words.stop_words()),
+        "speltOut": words.SPELT_OUT,
+        "longestTerm": words.LONGEST_TERM,
+        "mostQueryTerms": ranking.MOST_QUERY_TERMS,
+        "shortestOpening": vocabulary.SHORTEST_OPENING,
+        "shortestTypo": vocabulary.SHORTEST_TYPO,
+        "mostGuesses": vocabulary.MOST_GUESSES,
+        "namedGuesses": answer.NAMED_GUESSES,
     }
 
 
@@ -81,12 +98,9 @@ def _ranking_constants() -> dict[str, object]:
         "proposalLifts": ranking.PROPOSAL_LIFTS,
         "liftedProposals": ranking.LIFTED_PROPOSALS,
         "liftingShare": ranking.LIFTING_SHARE,
-        "extraFindings": ranking.EXTRA_FINDINGS,
+        "unknownFactor": ranking.UNKNOWN_FACTOR,
+        "nameShare": ranking.NAME_SHARE,
         "fittingShare": ranking.FITTING_SHARE,
-        "mostInitials": vocabulary.MOST_INITIALS,
-        "mostWords": vocabulary.MOST_WORDS,
-        "speltOutShare": vocabulary.SPELT_OUT_SHARE,
-        "fewestSpeltOut": vocabulary.FEWEST_SPELT_OUT,
     }
 
 

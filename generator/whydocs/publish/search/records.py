@@ -13,9 +13,9 @@ from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.site import ROOT, SitePage
 from whydocs.publish.search.passages import Passage, passages, text_in, title_in
 from whydocs.query.search.findings import Finding, change_findings
-from whydocs.query.search.weights import FULL_WEIGHT, HALF_WEIGHT_COUNT, term_weights
-from whydocs.query.search.words import text_terms
+from whydocs.query.search.weights import FULL_WEIGHT, HALF_WEIGHT_COUNT, searched_text, term_weights, word_count
 from whydocs.query.wording import later_decisions
+from whydocs.text.words import terms
 
 _KIND_LABELS = {"alternative": "Rejected alternative", "question": "Open question", "proposal": "Proposal"}
 _STAGE_LABELS = {"planned": "In a plan", "abandoned": "In an abandoned change"}
@@ -74,6 +74,7 @@ class ChangeEntries(NamedTuple):
     findings: list[Entry]  # in the order of `whydocs search`; a proposal is the last
     has_proposal: bool
     others: list[Entry]  # repeated decisions, then the full text
+    texts: Sequence[str] = ()  # all that the findings are found by
 
 
 def change_entries(
@@ -82,9 +83,11 @@ def change_entries(
     maker = _ChangeRecords(context, change, decisions, pages)
     hidden = []
     findings = []
+    texts = []
     has_proposal = False
     for finding in change_findings(context.catalog, change, decisions):
         weights = term_weights(context.catalog, finding)
+        texts.append(searched_text(context.catalog, finding))
         if finding.decision:  # an alternative that stands in its decision's own text
             hidden.append(Entry(_NOT_SHOWN, weights))
             continue
@@ -95,7 +98,7 @@ def change_entries(
     for decision in decisions:
         if context.catalog.is_repeat(decision):
             others.append(Entry(maker.of_decision(decision), {}, decision.ref, decision.twin or ""))
-    return ChangeEntries(hidden, findings, has_proposal, [*others, *maker.full_text()])
+    return ChangeEntries(hidden, findings, has_proposal, [*others, *maker.full_text()], texts)
 
 
 def page_entries(context: Context, page: SitePage) -> Iterator[Entry]:
@@ -248,10 +251,10 @@ def _passage_record(context: Context, page: SitePage, passage: Passage) -> Recor
 
 
 def _passage_weights(record: Record) -> dict[str, int]:
-    terms = text_terms(record.text)
-    counts = Counter(terms)
-    counts.update(text_terms(record.title) * _COUNT_OF_A_TITLE_TERM)
-    length = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(terms) / _TYPICAL_PASSAGE_TERMS
+    found = terms(record.text)
+    counts = Counter(found)
+    counts.update(terms(record.title) * _COUNT_OF_A_TITLE_TERM)
+    length = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * word_count(found) / _TYPICAL_PASSAGE_TERMS
     half_count = HALF_WEIGHT_COUNT * length
     # Most terms occur once or twice, so each count is worked out once.
     weight_of = {count: round(FULL_WEIGHT * count / (count + half_count)) or 1 for count in set(counts.values())}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from whydocs.publish.search.records import ChangeEntries, Entry
+from whydocs.query.search.vocabulary import vocabulary_of
 from whydocs.query.search.weights import FULL_WEIGHT
 
 # A browser fetches a whole chunk to show one record.
@@ -38,6 +39,7 @@ class Segment(NamedTuple):
     chunk_starts: list[int]  # the number of each chunk's first record
     chunks: list[bytes]
     references: bytes
+    vocabulary: list[str]
 
 
 class SegmentBuilder:
@@ -49,25 +51,28 @@ class SegmentBuilder:
         self._postings: defaultdict[str, list[str]] = defaultdict(list)  # by term
         self._records: list[bytes] = []
         self._references: list[tuple[str, int, str]] = []
+        self._texts: list[str] = []
 
     def add(self, change: ChangeEntries) -> None:
         self._runs.append(Run(len(change.hidden), len(change.findings), len(change.others), change.has_proposal))
         for entry in (*change.hidden, *change.findings, *change.others):
             self._add(entry)
+        self._texts += change.texts
         self._passages += sum(1 for entry in change.others if entry.weights)
 
     def finish(self) -> Segment:
         starts = self._chunk_starts()
         chunks = []
         for start, end in zip(starts, [*starts[1:], None], strict=False):
-            chunks.append(_packed(b"[%b]" % b",".join(self._records[start:end])))
+            chunks.append(packed(b"[%b]" % b",".join(self._records[start:end])))
         return Segment(
             runs=self._runs,
             passages=self._passages,
             postings=_spread(self._postings, self._buckets),
             chunk_starts=starts,
             chunks=chunks,
-            references=_packed(msgspec.json.encode(self._references)),
+            references=packed(msgspec.json.encode(self._references)),
+            vocabulary=vocabulary_of(self._texts),
         )
 
     def _add(self, entry: Entry) -> None:
@@ -100,7 +105,7 @@ def _spread(postings: dict[str, list[str]], count: int) -> list[bytes]:
     return [msgspec.json.encode("".join(terms)) for terms in buckets]
 
 
-def _packed(json: bytes) -> bytes:
+def packed(json: bytes) -> bytes:
     """Compressed, as a string of JSON. Not every host compresses, and a folder on a disk never does."""
     return b'"%b"' % b64encode(zlib.compress(json, _ZLIB_LEVEL))
 

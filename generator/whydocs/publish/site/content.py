@@ -17,7 +17,12 @@ from whydocs.system.templates import shipped
 
 EXPORT = "decisions.json"
 
-_SEARCH_SCRIPTS = ("assets/whydocs/search-words.js", "assets/whydocs/search-files.js", "assets/whydocs/search.js")
+_SEARCH_SCRIPTS = (
+    "assets/whydocs/search-stemmer.js",
+    "assets/whydocs/search-words.js",
+    "assets/whydocs/search-files.js",
+    "assets/whydocs/search.js",
+)
 _PAGES_SCRIPT = "assets/whydocs/pages.js"
 _PAGES_SCRIPT_PARTS = ("assets/whydocs/pages-filters.js", "assets/whydocs/pages-diagrams.js")
 

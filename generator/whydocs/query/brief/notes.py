@@ -12,8 +12,8 @@ from whydocs.model.text import one_line
 from whydocs.query import UNCHECKED
 from whydocs.query.brief.budget import Note, Topic, layout
 from whydocs.query.search.answer import Hit, hit_data
-from whydocs.query.search.words import text_terms
 from whydocs.query.wording import later_decisions, link_line, remarks, without_twins
+from whydocs.text.words import stems
 
 TITLE_CHARACTERS = 160
 REASON_CHARACTERS = 260
@@ -105,7 +105,7 @@ def _suspected(catalog: Catalog, holders: Sequence[CatalogDecision]) -> dict[str
 def _share_a_subject(one: CatalogDecision, other: CatalogDecision) -> bool:
     if (one.change, one.phase.slug) == (other.change, other.phase.slug):
         return False
-    shorter, longer = sorted((set(text_terms(one.title)), set(text_terms(other.title))), key=len)
+    shorter, longer = sorted((set(stems(one.title)), set(stems(other.title))), key=len)
     return len(shorter & longer) >= max(_WORDS_OF_A_SUBJECT, _SUBJECT_SHARE * len(shorter))
 
 

@@ -1,6 +1,6 @@
 """The answer to a search, as lines and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from whydocs.markdown.excerpt import text_excerpt, title_excerpt
@@ -13,6 +13,7 @@ from whydocs.query.wording import remarks, standing_lines
 _EXCERPT_CHARACTERS = 300
 _JUDGED_HITS = 5
 _NAMED_WORDS = 5
+NAMED_GUESSES = 3
 _KIND_WORDS = {"alternative": "rejected alternative", "question": "open question", "proposal": "proposal"}
 _STAGE_WORDS = {"planned": "in a plan", "abandoned": "in an abandoned change"}
 
@@ -26,7 +27,7 @@ class Hit(NamedTuple):
 class Results(NamedTuple):
     hits: list[Hit]  # best first
     unknown_words: list[str]  # of the question, found nowhere in the project
-    limit: str = ""  # why meaning was not used, although the setting asks for it
+    limit: str = ""  # where the search was not as asked: a word was guessed, or meaning was not available
 
     @property
     def fit(self) -> bool:
@@ -39,6 +40,15 @@ class Results(NamedTuple):
         quoted = [f"'{word}'" for word in self.unknown_words[:_NAMED_WORDS]]
         cause = f": nothing recorded mentions {' or '.join(quoted)}" if quoted else ""
         return f"Nothing fits well{cause}. What follows is only the nearest."
+
+
+def guess_remark(guessed: Mapping[str, Sequence[str]]) -> str:
+    """A guess can be wrong, so the reader is always told."""
+    sentences = []
+    for word, meant in list(guessed.items())[:_NAMED_WORDS]:
+        quoted = [f"'{guess}'" for guess in meant[:NAMED_GUESSES]]
+        sentences.append(f"Nothing recorded mentions '{word}', so it was read as {' or '.join(quoted)}.")
+    return " ".join(sentences)
 
 
 def hit_data(catalog: Catalog, hit: Hit) -> dict[str, object]:

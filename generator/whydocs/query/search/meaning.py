@@ -20,9 +20,6 @@ WORDS_SHARE = 0.75
 SIDE_MATTER_PENALTY = 0.05
 # Below this likeness, a finding that shares no word with the question is left out.
 LEAST_LIKENESS = 0.25
-# A finding fits from this likeness, or from this share of the question's words.
-FITTING_LIKENESS = 0.35
-FITTING_SHARE = 0.7
 
 _MARKUP_AS_SPACES = str.maketrans(dict.fromkeys("`*#|_>", " "))
 _TEXT_CHARACTERS = 1500  # the model reads no further
@@ -57,15 +54,13 @@ class MeaningIndex:
         numpy.maximum.at(likeness, self._places, self._rows @ self._embedder.embed(question))
         scores = likeness - self._penalties
         is_listed = likeness >= LEAST_LIKENESS
-        fits = likeness >= FITTING_LIKENESS
         scale = WORDS_SHARE * sqrt(by_words[0].share) / by_words[0].score if by_words else 0
         for match in by_words:
             scores[match.place] += scale * match.score
             is_listed[match.place] = True
-            fits[match.place] |= match.share >= FITTING_SHARE
         best_first = numpy.argsort(-scores, kind="stable")
         listed = best_first[is_listed[best_first] & (scores[best_first] > 0)]
-        return zip(listed.tolist(), scores[listed].tolist(), fits[listed].tolist(), strict=True)
+        return zip(listed.tolist(), scores[listed].tolist(), strict=True)
 
     def _renewed(self, old: _Kept, catalog: Catalog, found: Sequence[Finding], progress: Progress) -> _Kept:
         """Only texts that are new go through the model."""

@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.query.filters import Filters, all_aliases
-from whydocs.query.search.answer import Hit, Results
+from whydocs.query.search.answer import Hit, Results, guess_remark
 from whydocs.query.search.findings import Finding, findings
-from whydocs.query.search.ranking import FITTING_SHARE, Ranked, rank, unknown_words
+from whydocs.query.search.ranking import FITTING_SHARE, Match, Ranked, rank, unknown_words
+from whydocs.query.search.vocabulary import guesses, vocabulary_of
+from whydocs.query.search.weights import searched_text
 from whydocs.query.search.word_index import WordIndex, build_word_index
 from whydocs.store import Shelf
+from whydocs.text.words import stems
 
 if TYPE_CHECKING:
     from whydocs.query.search.meaning import MeaningIndex, Progress
@@ -31,20 +34,32 @@ class Searcher:
 
     def search(self, question: str, filters: Filters, meaning: bool | None, *, with_own_alternatives: bool) -> Results:
         """With `meaning` None, the setting decides."""
-        ranked, limit = self._ranked(question, meaning)
+        unknown = unknown_words(self._words, question)
+        guessed = self._guessed(unknown)
+        matches = rank(self._words, question, guessed)
+        # Only words say what fits. A model finds something near to any question.
+        fitting = {match.place for match in matches if match.share >= FITTING_SHARE}
+        ranked, limit = self._ranked(question, matches, meaning)
         hits = []
-        for place, score, fits in ranked:
+        for place, score in ranked:
             finding = self._findings[place]
             if finding.decision and not with_own_alternatives:
                 continue
             if filters.admit(self._catalog, finding):
-                hits.append(Hit(finding, score, fits))
-        return Results(hits, unknown_words(self._words, question), limit)
+                hits.append(Hit(finding, score, place in fitting))
+        return Results(hits, unknown, f"{guess_remark(guessed)} {limit}".strip())
 
-    def _ranked(self, question: str, meaning: bool | None) -> tuple[Iterable[Ranked], str]:
+    def _guessed(self, unknown: list[str]) -> dict[str, list[str]]:
+        """What each word may mean. One that has synonyms is spelt rightly."""
+        guessed = {}
+        for word in unknown:
+            if stems(word)[0] not in self._words.synonyms and (meant := guesses(word, self._vocabulary)):
+                guessed[word] = meant
+        return guessed
+
+    def _ranked(self, question: str, matches: list[Match], meaning: bool | None) -> tuple[Iterable[Ranked], str]:
         """The ranking and, if it had to do without meaning, the cause."""
-        matches = rank(self._words, question)
-        by_words = ((match.place, match.score, match.share >= FITTING_SHARE) for match in matches)
+        by_words = ((match.place, match.score) for match in matches)
         wants_meaning = self._project.config.meaning if meaning is None else meaning
         if not wants_meaning or not question.strip():
             return by_words, ""
@@ -61,6 +76,11 @@ class Searcher:
     def _build_words(self) -> WordIndex:
         aliases = all_aliases(self._catalog, self._project.config)
         return build_word_index(self._catalog, self._findings, aliases, self._shelf)
+
+    @cached_property
+    def _vocabulary(self) -> list[str]:
+        texts = (searched_text(self._catalog, finding) for finding in self._findings)
+        return self._shelf.get("vocabulary", self._catalog.digest, list[str], lambda: vocabulary_of(texts))
 
     @cached_property
     def _meanings(self) -> MeaningIndex:

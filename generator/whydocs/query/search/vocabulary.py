@@ -1,66 +1,55 @@
-"""Other ways in which a project may say what a question says."""
+"""Other words that may say what a question says: synonyms, and the project's words for one that it does not have."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from whydocs.query.search.synonyms import SYNONYMS
-from whydocs.query.search.words import FILLER, query_terms, stem, words
+from whydocs import languages
+from whydocs.text.words import LONGEST_TERM, folded, has_unspaced, stems, words
 
-MOST_INITIALS = 4
-MOST_WORDS = 30
-# Initials stand for some words if this share of the findings that use the initials also hold all those words.
-SPELT_OUT_SHARE = 0.15
-FEWEST_SPELT_OUT = 2
-
-Holders = Callable[[str], set[int]]  # the findings that hold a term
+SHORTEST_OPENING = 3  # letters of a partial word
+SHORTEST_TYPO = 5  # most shorter words are one letter from some other word
+MOST_GUESSES = 8
 
 
 def synonym_table(aliases: Mapping[str, str]) -> dict[str, list[str]]:
     """For each term, the common words of the same meaning, and the words of a capability's other name."""
     table: dict[str, set[str]] = {}
-    for line in SYNONYMS.splitlines():
-        terms = query_terms(line)
+    for line in languages.words("search.synonyms"):
+        terms = stems(line)
         for term in terms:
             table.setdefault(term, set()).update(terms)
     for alias, capability in aliases.items():
-        old_terms, new_terms = set(query_terms(alias)), set(query_terms(capability))
+        old_terms, new_terms = set(stems(alias)), set(stems(capability))
         for term in old_terms - new_terms:
             table.setdefault(term, set()).update(new_terms - old_terms)
-    return {term: sorted(others - {term}) for term, others in table.items()}
+    return {term: sorted(others - {term}) for term, others in sorted(table.items())}
 
 
-def short_forms(question: str, holders: Holders) -> dict[str, list[str]]:
-    """For each term, the project's one word for a run of words around it: "worktree" for "work tree", "TDD" for
-    "test driven development"."""
-    forms: dict[str, list[str]] = {}
-    for run in _runs(question):
-        terms = [stem(word) for word in run]
-        found = []
-        if len(run) == 2:
-            found.append(stem("".join(run)))
-        initials = stem("".join(word[0] for word in run))
-        if _stands_for(initials, terms, holders):
-            found.append(initials)
-        for term in terms:
-            forms.setdefault(term, []).extend(found)
-    return forms
+def vocabulary_of(texts: Iterable[str]) -> list[str]:
+    """The words that a partial word or a typo may mean."""
+    written = {word for text in texts for word in words(text)}
+    return sorted({folded(word) for word in written if _may_be_meant(word)})
 
 
-def _runs(question: str) -> Iterator[list[str]]:
-    """Each run of two or more neighbouring English words, none of them filler."""
-    asked = words(question.lower())[:MOST_WORDS]
-    for start in range(len(asked)):
-        run: list[str] = []
-        for word in asked[start : start + MOST_INITIALS]:
-            if word in FILLER or not word.isascii():
-                break
-            run = [*run, word]
-            if len(run) > 1:
-                yield run
+def guesses(word: str, vocabulary: Sequence[str]) -> list[str]:
+    """The words that begin with this one or, failing that, are one slip away. The shortest first."""
+    typed = folded(word)
+    if not SHORTEST_OPENING <= len(typed) <= LONGEST_TERM or typed.isdigit():
+        return []
+    found = [known for known in vocabulary if known.startswith(typed)]
+    # A digit is no slip: "sha256" is not "sha255". And people seldom mistype a word's first letter.
+    if not found and len(typed) >= SHORTEST_TYPO and typed.isalpha():
+        found = [known for known in vocabulary if known[0] == typed[0] and _is_one_slip_away(typed, known)]
+    return sorted(found, key=len)[:MOST_GUESSES]
 
 
-def _stands_for(initials: str, terms: list[str], holders: Holders) -> bool:
-    users = holders(initials)
-    if not users:
-        return False
-    spell_it_out = users.intersection(*map(holders, terms))
-    return len(spell_it_out) >= max(FEWEST_SPELT_OUT, SPELT_OUT_SHARE * len(users))
+def _may_be_meant(word: str) -> bool:
+    return SHORTEST_OPENING < len(word) <= LONGEST_TERM and not has_unspaced(word) and bool(stems(word))
+
+
+def _is_one_slip_away(typed: str, known: str) -> bool:
+    """One letter is added, left out, wrong, or swapped with the next."""
+    while typed and known and typed[0] == known[0]:
+        typed, known = typed[1:], known[1:]
+    if typed[1:] == known or typed == known[1:] or typed[1:] == known[1:]:
+        return True
+    return typed[:2] == known[:2][::-1] and typed[2:] == known[2:]

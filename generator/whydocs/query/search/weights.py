@@ -1,11 +1,10 @@
 """How much each term says about one finding. It depends on no other change, so it can be kept between runs."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog, Change
 from whydocs.query.search.findings import Finding, Kind
-from whydocs.query.search.words import text_terms
+from whydocs.text.words import is_name, terms
 
 FULL_WEIGHT = 90  # the site's index has one byte for a weight, and that must be printable
 
@@ -44,7 +43,7 @@ def term_weights(catalog: Catalog, finding: Finding) -> dict[str, int]:
     # Most terms occur once or twice, so each count is worked out once.
     weight_of = {count: round(most * _share(count)) or 1 for count in set(counts.values())}
     weights = {term: weight_of[count] for term, count in counts.items()}
-    for term in _feature_terms(catalog, finding):
+    for term in terms(_feature_text(catalog, finding)):
         own_share = _share(counts.get(term, 0))
         weights[term] = round(most * (FEATURE_SHARE + (1 - FEATURE_SHARE) * own_share))
     return weights
@@ -67,12 +66,23 @@ def feature_title(change: Change) -> str:
     return title or change.id
 
 
-def _weighted_counts(fields: list[tuple[Field, list[str]]]) -> dict[str, float]:
+def searched_text(catalog: Catalog, finding: Finding) -> str:
+    """All that it is found by."""
+    return " ".join([_feature_text(catalog, finding), *(text for _, text in _fields(catalog, finding))])
+
+
+def word_count(found_terms: list[str]) -> int:
+    """A whole name repeats words that are counted already."""
+    return len(found_terms) - sum(map(is_name, found_terms))
+
+
+def _weighted_counts(fields: list[tuple[Field, str]]) -> dict[str, float]:
     counts: dict[str, float] = {}
-    for field, terms in fields:
-        length = 1 - field.length_effect + field.length_effect * len(terms) / field.typical_terms
+    for field, text in fields:
+        found = terms(text)
+        length = 1 - field.length_effect + field.length_effect * word_count(found) / field.typical_terms
         worth = field.weight / max(length, SHORTEST_LENGTH)
-        for term in terms:
+        for term in found:
             counts[term] = counts.get(term, 0) + worth
     return counts
 
@@ -82,23 +92,19 @@ def _share(count: float) -> float:
     return count / (count + HALF_WEIGHT_COUNT)
 
 
-def _feature_terms(catalog: Catalog, finding: Finding) -> Iterable[str]:
+def _feature_text(catalog: Catalog, finding: Finding) -> str:
     change = catalog.changes[finding.change]
     # An ADR's id is a path, and the folders in that say nothing.
     name = change.id.rpartition("/")[2] if change.kind == "adr" else change.id
-    return dict.fromkeys(text_terms(" ".join((name, feature_title(change), *finding.capabilities))))
+    return " ".join((name, feature_title(change), *finding.capabilities))
 
 
-def _fields(catalog: Catalog, finding: Finding) -> list[tuple[Field, list[str]]]:
+def _fields(catalog: Catalog, finding: Finding) -> list[tuple[Field, str]]:
     title, rationale = finding.title, finding.rationale
     if finding.kind == "decision" and (twin_ref := catalog.decisions[finding.ref].twin):
         twin = catalog.decisions[twin_ref]
         title, rationale = f"{title} {twin.title}", f"{rationale} {twin.rationale}"
-    return [
-        (TITLE, text_terms(title)),
-        (RATIONALE, text_terms(rationale)),
-        (WHOLE_TEXT, text_terms(whole_text(catalog, finding))),
-    ]
+    return [(TITLE, title), (RATIONALE, rationale), (WHOLE_TEXT, whole_text(catalog, finding))]
 
 
 def _factor(catalog: Catalog, finding: Finding) -> float:

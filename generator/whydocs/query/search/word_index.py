@@ -32,9 +32,6 @@ class WordIndex(NamedTuple):
         for number in self._numbers(term):
             yield divmod(number, FULL_WEIGHT + 1)
 
-    def holders(self, term: str) -> set[int]:
-        return {place for place, _ in self.postings(term)}
-
     def count(self, term: str) -> int:
         return len(self._numbers(term))
 

@@ -12,11 +12,11 @@ from whydocs.markdown.inline import code_spans, mask_code
 from whydocs.model.catalog import Catalog, CatalogDecision, Change, Phase
 from whydocs.model.references import change_name
 from whydocs.query.search.findings import decisions_by_change
-from whydocs.query.search.words import text_terms
 from whydocs.query.why.commit_changes import STILL_OPEN, Bearer, ChangeLookup
 from whydocs.query.why.path_keys import path_key, without_place
 from whydocs.query.why.ties import Mention, PathIndex, TieKind
 from whydocs.store import Shelf, key_of
+from whydocs.text import words
 
 _WORD = re.compile(r"[^\s\0\"'`()<>\[\],;|—–*]+")  # anything between spaces, quotes and brackets
 _FILE_NAME = re.compile(r"[^./]\.[A-Za-z]\w{1,5}$")  # "cache.py", not "e.g" or "1.2"
@@ -111,7 +111,7 @@ def _base(catalog: Catalog, change: Change) -> str:
 def _read(change: Change, decisions: list[CatalogDecision], base: str) -> _Reading:
     terms = {}
     for decision in decisions:
-        terms[decision.ref] = " ".join(dict.fromkeys(text_terms(f"{decision.title} {decision.rationale}")))
+        terms[decision.ref] = " ".join(dict.fromkeys(words.terms(f"{decision.title} {decision.rationale}")))
     return _Reading(_mentions(change, decisions, base), terms)
 
 

@@ -11,10 +11,10 @@ from typing import Literal, NamedTuple
 from msgspec import msgpack
 
 from whydocs.model.text import counted, shorten
-from whydocs.query.search.words import text_terms
 from whydocs.query.why.commit_changes import ChangeLookup
 from whydocs.query.why.commits import Commit
 from whydocs.query.why.path_keys import FileNames, fits_pattern, folders_above, is_pattern, is_within, path_key
+from whydocs.text import words
 
 TieKind = Literal["line", "decision", "phase", "commit", "task", "proposal", "design", "folder"]
 
@@ -184,7 +184,8 @@ def _among(path: str, commit: Commit) -> str:
 def _name_terms(path: str) -> list[str]:
     """The words of a file's name and of its folder's, which says more where the name is `index.ts`."""
     folder, _, name = path.rpartition("/")
-    return text_terms(f"{folder.rpartition('/')[2]} {name.rpartition('.')[0] or name}")
+    found = words.terms(f"{folder.rpartition('/')[2]} {name.rpartition('.')[0] or name}")
+    return [term for term in found if not words.is_name(term)]
 
 
 def _share_held(terms: Collection[str], spaced_terms: str) -> float:

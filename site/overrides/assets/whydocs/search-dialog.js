@@ -81,7 +81,9 @@
 
     const named = await question.named();
     if (named.length) return show("Found by its reference.", await group("findings", "Decisions", named));
-    if (!question.terms.length) return show("Add a word that says what the question is about.");
+    if (!question.terms.length && !question.names.length) {
+      return show("Add a word that says what the question is about.");
+    }
 
     const findings = await question.findings();
     const isAnswered = question.isAnsweredBy(findings);
@@ -94,7 +96,11 @@
 
   function summary(question, isAnswered, hasText, hasNearest) {
     const unknown = question.unknownWords().map((word) => `“${word}”`);
-    const missing = unknown.length ? ` No record has the word ${unknown.join(" or ")}.` : "";
+    let missing = unknown.length ? ` No record has the word ${unknown.join(" or ")}.` : "";
+    for (const [word, meant] of question.guessed) {
+      const quoted = meant.slice(0, question.words.rules.namedGuesses).map((guess) => `“${guess}”`);
+      missing += ` No decision has the word “${word}”, so it was read as ${quoted.join(" or ")}.`;
+    }
     if (isAnswered) return `Best matches first.${missing}`;
     if (hasText) return `No decision fits, but other text does.${missing}`;
     if (hasNearest) return `Nothing fits the whole question.${missing}`;
