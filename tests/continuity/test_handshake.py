@@ -157,7 +157,7 @@ def test_the_briefing_adds_the_decisions_that_hold(work):
     work.log("new", phase("Plan", "2026-02-01", "**Expire** `supersedes: old#D1` — stale", "**Unrelated** — other"))
     save(work)
     holding, others = briefing(work).split("Anchored Files\n")[1].split("\n## Decisions That Do Not Hold\n")
-    in_force = f"  - In force: {NOTHING_RECORDED}\n"
+    in_force = f"  - Recorded: {NOTHING_RECORDED}\n"
     assert holding == (
         f"- **Key by path** (`old#plan/D2`) — stable\n{in_force}- **Expire** (`new#plan/D1`) — stale\n{in_force}"
     )

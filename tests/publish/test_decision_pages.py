@@ -24,7 +24,7 @@ Newest first. [All capabilities](README.md)
 
 | Decision | Standing | Date |
 | --- | --- | --- |
-| [Cache on disk](#b--plan-d1) | In force | 2026-02-01 |
+| [Cache on disk](#b--plan-d1) | Recorded | 2026-02-01 |
 
 ## Decisions
 
@@ -32,7 +32,7 @@ Newest first. [All capabilities](README.md)
 
 ### Cache on disk
 
-**In force** · 2026-02-01 · `b#plan/D1` · [session-log.md](../../openspec/changes/b/session-log.md?plain=1#L6)
+**Recorded** · 2026-02-01 · `b#plan/D1` · [session-log.md](../../openspec/changes/b/session-log.md?plain=1#L6)
 
 restarts
 

@@ -35,7 +35,7 @@ def test_the_twin_of_a_superseded_decision_is_not_said_to_hold(project):
 def test_a_brief_leads_with_what_holds_now(story, home):
     assert story.run("brief", "redis or memcached?").stdout == (
         "Decisions that hold:\n"
-        "- Use SQLite [embed#plan/D1, In force, 2026-03-01]\n  it has transactions\n\n"
+        "- Use SQLite [embed#plan/D1, Recorded, 2026-03-01]\n  it has transactions\n\n"
         "Already rejected:\n"
         "- Memcached [add-cache#plan, 2026-01-05, a decision of that phase was superseded since]\n"
         "  it needs a server\n\n"

@@ -36,7 +36,7 @@ def let_files_settle():
 
 def test_once_for_each_file_in_a_session(decided):
     first = told(decided, session_id="one")
-    assert "- Cache in memory [add-cache#plan/D1, In force, 2026-01-05]: one process\n" in first
+    assert "- Cache in memory [add-cache#plan/D1, Recorded, 2026-01-05]: one process\n" in first
     assert told(decided, session_id="one") == ""
     assert "- [add-cache#plan/D1] as given earlier\n" in told(decided, "src/keys.py", session_id="one")
     assert told(decided, session_id="../two") == told(decided, session_id="one", agent_id="sub") == first

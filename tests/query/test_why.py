@@ -43,7 +43,7 @@ def test_current_decisions_come_first(history):
     reason = ask(history, "show", "add-cache#D1")["standing_reason"]
     assert result.stdout == (
         "Current (1)\n\n"
-        "  Key by path\n    add-cache#plan/D2 · In force · 2026-01-05\n"
+        "  Key by path\n    add-cache#plan/D2 · Recorded · 2026-01-05\n"
         "    Tie: its phase names src/cache.py\n    cheap\n\n"
         "Superseded (1)\n\n"
         "  Cache in memory\n    add-cache#plan/D1 · Superseded · 2026-01-05\n"

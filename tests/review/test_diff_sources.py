@@ -40,7 +40,7 @@ def cached(repository):
 def test_a_suspect_is_raised_until_it_is_settled(cached):
     cached.log("use-disk", disk())
     report = cached.run("diff", "HEAD", "--strict").stdout
-    assert f"- `{NEW}` Keep the cache on disk\n  - may reverse `{OLD}` Keep the cache in memory (In force)" in report
+    assert f"- `{NEW}` Keep the cache on disk\n  - may reverse `{OLD}` Keep the cache in memory (Recorded)" in report
     cached.run("mark", OLD, "--not-reversed-by", NEW)
     assert changes(cached) == {"added": [NEW], "marks_added": [OLD]}
 
@@ -53,14 +53,14 @@ def test_a_plan_changes_nothing_until_work_begins(cached):
     cached.commit("Plan")
     cached.write("openspec/changes/use-disk/tasks.md", "- [x] Move it\n")
     assert changes(cached) == {"amended": [OLD], "standing_changed": [NEW]}
-    assert "from Proposed to **In force**" in cached.run("diff", "HEAD").stdout
+    assert "from Proposed to **Recorded**" in cached.run("diff", "HEAD").stdout
 
 
 def test_marks_that_come_and_go(cached):
     cached.run("mark", OLD, "--retired", "--why", "No <b>cache</b> is left, @team.", "--by", "A model")
     report = cached.run("diff", "HEAD").stdout
     assert (
-        f"### Marks recorded (1)\n\n- `{OLD}` retired (A model, " in report and "from In force to **Retired**" in report
+        f"### Marks recorded (1)\n\n- `{OLD}` retired (A model, " in report and "from Recorded to **Retired**" in report
     )
     assert "<b>" not in report and "@team" not in report
     cached.commit("Retire")

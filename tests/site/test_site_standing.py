@@ -75,7 +75,7 @@ def test_a_plan_only_proposes_until_a_task_is_done(two):
     two.log("use-disk", phase("Plan", "2026-02-01", NEW))
     two.write("openspec/changes/use-disk/tasks.md", "- [ ] a\n- [ ] b\n")
     two.run("site")
-    assert in_order(card(two, "add-cache", "plan-d1"), "A change is proposed: Cache on disk", "In force")
+    assert in_order(card(two, "add-cache", "plan-d1"), "A change is proposed: Cache on disk", "Recorded")
     assert in_order(card(two, "use-disk", "plan-d1"), "Proposed", "Would supersede Cache in memory")
     assert "Planned 0 of 2 tasks done" in page(two, "sessions/use-disk").text
     assert "Latest reversals None recorded" in page(two).text
@@ -167,7 +167,7 @@ def test_llms_txt_leads_to_a_markdown_copy_of_each_capability(two):
     assert index.startswith("# project\n\n> ")
     assert "- [caching](https://docs.example/why/llms/caching.md): 1 decision\n" in index and "storage" not in index
     link = "### [Cache in memory](https://docs.example/why/sessions/add-cache/#plan-d1)"
-    assert in_order(two.read("_site/llms/caching.md"), "## In force", link, "never checked", "one process serves all")
+    assert in_order(two.read("_site/llms/caching.md"), "## Recorded", link, "never checked", "one process serves all")
     assert "/why/llms-other.md" in index and "Cache on disk" in two.read("_site/llms-other.md")
 
 

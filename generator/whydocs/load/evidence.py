@@ -4,6 +4,7 @@ This comes after the kept catalog and has a cache of its own, so that an edit to
 """
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,14 @@ from whydocs.model.verification import Evidence
 from whydocs.store import Shelf
 from whydocs.store.snapshot import Snapshot
 
-_Places = dict[str, tuple[str, int, int]]  # today's path and lines, by `_name` of the recorded evidence
+# By `_name` of the recorded evidence: today's path, first and last line, and the decisions that cite it.
+_Places = dict[str, tuple[str, int, int, list[str]]]
+
+
+class Citation(NamedTuple):
+    ref: str
+    first: int
+    last: int
 
 
 class _Kept(NamedTuple):
@@ -36,6 +44,17 @@ def with_evidence(catalog: Catalog, root: Path, *, remember: bool = True) -> Cat
     return _with_places(as_resolved(catalog), kept.places)
 
 
+def citations_in(catalog: Catalog, path: str) -> list[Citation]:
+    """The evidence that lies in a file today, whatever its verdict. It unpacks no decision of a kept catalog."""
+    if not isinstance(catalog.decisions, _Located):
+        return []
+    citations = []
+    for file, first, last, refs in catalog.decisions.places.values():
+        if file == path:
+            citations += [Citation(ref, first, last) for ref in refs if ref in catalog.decisions]
+    return citations
+
+
 def as_resolved(catalog: Catalog) -> Catalog:
     """Undoes `with_evidence`, for a catalog that is to be kept."""
     if not isinstance(catalog.decisions, _Located):
@@ -53,8 +72,11 @@ def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
     from whydocs.code.evidence import Scan, Search
     from whydocs.code.files import CodeFiles
 
-    verifications = filter(None, (decision.verification for decision in catalog.decisions.values()))
-    recorded = [evidence for verification in verifications for evidence in verification.evidence]
+    cited_by: defaultdict[Evidence, list[str]] = defaultdict(list)
+    for decision in catalog.decisions.values():
+        for evidence in decision.verification.evidence if decision.verification else ():
+            cited_by[evidence].append(decision.ref)
+    recorded = list(cited_by)
     files = CodeFiles(root)
     search = Search(files, recorded, shelf.read("evidence-scans", dict[str, Scan], catalog.evidence_digest))
     found = search.located()
@@ -63,7 +85,8 @@ def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
     if any(evidence not in found for evidence in recorded):
         watched.update(map(posixpath.dirname, files.paths))  # the lines may come back in a new file
     snapshot = Snapshot.take((f"{root}/{path}" for path in watched), search.began)
-    return _Kept(snapshot, {_name(old): (new.path, new.first, new.last) for old, new in found.items()})
+    places = {_name(old): (new.path, new.first, new.last, cited_by[old]) for old, new in found.items()}
+    return _Kept(snapshot, places)
 
 
 def _name(evidence: Evidence) -> str:
@@ -100,4 +123,5 @@ class _Located(Mapping[str, CatalogDecision]):
         place = self.places.get(_name(evidence))
         if place is None:
             return evidence
-        return Evidence(*place, evidence.fingerprint, evidence.copies, is_found=True)
+        path, first, last, _ = place
+        return Evidence(path, first, last, evidence.fingerprint, evidence.copies, is_found=True)

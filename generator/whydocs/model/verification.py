@@ -15,7 +15,7 @@ VERDICT_WORDS: dict[CodeVerdict, str] = {
     "detail": "the code does this, but a detail differs",
     "differs": "the code differs",
     "gone": "nothing of it is in the code",
-    "uncheckable": "the code cannot tell",
+    "uncheckable": "the code gives no evidence either way",
 }
 
 
@@ -73,8 +73,14 @@ class Verification(NamedTuple):
         return [each for each in self.evidence if each.is_found]
 
     @property
-    def verdict_words(self) -> str:
-        return VERDICT_WORDS[self.verdict]
+    def finding(self) -> str:
+        """The verdict as a sentence, which stays true when the code changes."""
+        return f"On {self.date}, {self.by} found that {VERDICT_WORDS[self.verdict]}."
+
+    @property
+    def caveat(self) -> str:
+        """What whoever follows the decision must know, where it has not drifted."""
+        return f"A detail differs in the code: {self.why}" if self.verdict == "detail" else ""
 
     @property
     def lapse(self) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from whydocs.model.catalog import Catalog, CatalogDecision
-from whydocs.model.text import counted, printable
+from whydocs.model.text import counted, one_line, printable
 from whydocs.query.show import Story
-from whydocs.query.wording import later_decisions, link_line, mark_line, without_twins
+from whydocs.query.wording import evidence_line, later_decisions, link_line, mark_line, statement_line, without_twins
 
 
 def story_text(catalog: Catalog, story: Story) -> str:
@@ -17,6 +17,7 @@ def story_text(catalog: Catalog, story: Story) -> str:
     alternatives = story.alternatives if story.phase_name or is_adr else []
     parts = {
         "Standing": _standing(catalog, decision),
+        "Code": _code(decision),
         "Context": [decision.phase.record.summary] if is_adr else [],
         f"Alternatives considered{of_phase}": map(_bullet, alternatives),
         f"Trade-offs{of_phase}": map(_bullet, story.trade_offs),
@@ -28,6 +29,8 @@ def story_text(catalog: Catalog, story: Story) -> str:
     blocks = [_heading(decision)]
     if decision.rationale:
         blocks.append(indent(decision.rationale, "  "))
+    if statement := statement_line(decision):
+        blocks.append(f"  {statement}")
     for heading, lines in parts.items():
         if body := "\n".join(lines):
             blocks.append(f"{heading}\n{indent(body, '  ')}")
@@ -63,6 +66,19 @@ def _standing(catalog: Catalog, decision: CatalogDecision) -> Iterator[str]:
         yield "No audit has checked it."
 
 
+def _code(decision: CatalogDecision) -> Iterator[str]:
+    verification = decision.verification
+    if verification is None:
+        if decision.holds:
+            yield "Nobody has compared it with the code."
+        return
+    yield one_line(f"{verification.finding} {verification.lapse}")
+    if verification.why != decision.reason:
+        yield one_line(verification.why)
+    if verification.places:
+        yield evidence_line(verification)
+
+
 def _changed(catalog: Catalog, story: Story) -> Iterator[str]:
     """The links that the chain does not show."""
     decision = story.decision
@@ -92,6 +108,8 @@ def _holders(story: Story) -> Iterator[str]:
         return
     if decision.standing == "proposed":
         yield "Not this decision: it is only proposed."
+    elif decision.standing == "drifted":
+        yield "Not settled: fix the code, or amend or retire the decision."
     elif decision.superseded and not decision.superseded_by:
         yield "Its successor is not known here."
     elif not story.holds_now:

@@ -6,6 +6,7 @@ from whydocs.markdown.excerpt import title_excerpt
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.marks import Mark, MarkKind
 from whydocs.model.text import one_line
+from whydocs.model.verification import Verification
 
 _TITLE_CHARACTERS = 160
 _PROPOSED_CHANGE = "Proposed change"
@@ -65,13 +66,39 @@ def link_line(words: str, later: CatalogDecision, name: str) -> str:
 
 
 def standing_lines(catalog: Catalog, decision: CatalogDecision) -> Iterator[str]:
-    """For a list, in which most decisions are in force and need no line."""
+    """For a list, in which most decisions need no line."""
     if decision.standing != "in-force":
         yield one_line(f"{decision.standing_words}: {decision.reason}")
+    yield from code_lines(decision)
     for words, later in later_decisions(catalog, decision):
         yield link_line(words, later, cited(later))
     for mark in decision.marks:
         yield mark_line(mark, decision)
+
+
+def code_lines(decision: CatalogDecision) -> Iterator[str]:
+    """Where the code differs, in its core or in a detail."""
+    verification = decision.verification
+    if verification is None:
+        return
+    if decision.holds and verification.caveat:
+        yield one_line(f"{verification.caveat} {verification.lapse}")
+    elif decision.standing == "drifted":
+        yield one_line(f"{verification.finding} {verification.lapse}")
+    else:
+        return
+    if verification.places:
+        yield evidence_line(verification)
+
+
+def evidence_line(verification: Verification) -> str:
+    return one_line(f"Evidence: {', '.join(each.place for each in verification.places)}")
+
+
+def statement_line(decision: CatalogDecision) -> str:
+    """Empty if there is none."""
+    statement = decision.verification and decision.verification.statement
+    return one_line(f"In a model's words: {statement}") if statement else ""
 
 
 def mark_line(mark: Mark, decision: CatalogDecision) -> str:

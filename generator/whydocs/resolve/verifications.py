@@ -43,5 +43,5 @@ def with_judged_capabilities(
 
 def evidence_digest(decisions: Iterable[CatalogDecision]) -> str:
     """Empty if there is no evidence."""
-    evidence = [each.verification.evidence for each in decisions if each.verification and each.verification.evidence]
-    return sha256(ascii(evidence).encode()).hexdigest() if evidence else ""
+    evidence = {each.ref: each.verification.evidence for each in decisions if each.verification}
+    return sha256(ascii(evidence).encode()).hexdigest() if any(evidence.values()) else ""

@@ -22,7 +22,7 @@ _STEPS_FROM_IN_FORCE = {
     "proposed": -1,
     "in-force": 0,
     "amended": 1,
-    "drifted": 1,
+    "drifted": 0,
     "retired": 2,
     "superseded": 3,
     "rejected": 4,
@@ -74,6 +74,8 @@ def _last_update(context: Context, decision: CatalogDecision) -> _Update | None:
             days.append(find_date(mark.date))
     for later in context.decisions(decision.superseded_by + decision.amended_by + decision.holds_now):
         days.append(context.date_of(later.phase))
+    if decision.standing == "drifted" and decision.verification:
+        days.append(decision.verification.date)
     # No file says on which day work began, or an author changed a status.
     undated_events = _STEPS_FROM_IN_FORCE[decision.standing]
     if change.proposal or change.task_files or change.kind == "adr":  # it began as a plan

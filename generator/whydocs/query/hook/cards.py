@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from whydocs.markdown.excerpt import text_excerpt, title_excerpt
-from whydocs.model.catalog import Catalog
-from whydocs.model.text import one_line
+from whydocs.model.catalog import Catalog, CatalogDecision
+from whydocs.model.text import one_line, shorten
 from whydocs.query.hook.spelling import Spelling
 from whydocs.query.wording import later_decisions, link_line, without_twins
 
 _TITLE_CHARACTERS = 110
 _RATIONALE_CHARACTERS = 150
+_CAVEAT_CHARACTERS = 200
 _KEPT_CHARACTERS = 400  # enough for an excerpt, once the markup is gone
 _MOST_LATER_DECISIONS = 2
 
@@ -21,11 +22,15 @@ class Card(NamedTuple):
     facts: str  # its standing and date
     later_decisions: dict[str, str]  # a remark for each reference
     is_checked: bool  # by an audit
+    caveat: str
+    depends_on_code: bool  # so a kept card may be out of date
 
     def line(self, spelling: Spelling) -> str:
         text = f"{title_excerpt(self.title, _TITLE_CHARACTERS)} [{spelling.ref(self.ref)}, {self.facts}]"
         if self.rationale:
             text += f": {text_excerpt(self.rationale, _RATIONALE_CHARACTERS)}"
+        if self.caveat:
+            text += f" ({shorten(self.caveat, _CAVEAT_CHARACTERS)})"
         for ref, remark in self.later_decisions.items():
             text += f" ({remark.replace(ref, spelling.ref(ref))})"
         return one_line(text)
@@ -33,20 +38,23 @@ class Card(NamedTuple):
 
 def holding_cards(catalog: Catalog) -> dict[str, Card]:
     """For each lasting decision that holds."""
-    cards = {}
-    for decision in [*catalog.decisions.values(), *catalog.elsewhere.values()]:
-        if not decision.holds or decision.routine:
-            continue
-        later = list(later_decisions(catalog, decision))[:_MOST_LATER_DECISIONS]
-        cards[decision.ref] = Card(
-            ref=decision.ref,
-            title=decision.title[:_KEPT_CHARACTERS],
-            rationale=decision.rationale[:_KEPT_CHARACTERS],
-            facts=f"{decision.standing_words}, {decision.phase.date or 'undated'}",
-            later_decisions={found.ref: link_line(words, found, found.ref) for words, found in later},
-            is_checked=decision.checked_on is not None,
-        )
-    return cards
+    decisions = [*catalog.decisions.values(), *catalog.elsewhere.values()]
+    return {each.ref: card_of(catalog, each) for each in decisions if each.holds and not each.routine}
+
+
+def card_of(catalog: Catalog, decision: CatalogDecision) -> Card:
+    later = list(later_decisions(catalog, decision))[:_MOST_LATER_DECISIONS]
+    verification = decision.verification
+    return Card(
+        ref=decision.ref,
+        title=decision.title[:_KEPT_CHARACTERS],
+        rationale=decision.rationale[:_KEPT_CHARACTERS],
+        facts=f"{decision.standing_words}, {decision.phase.date or 'undated'}",
+        later_decisions={found.ref: link_line(words, found, found.ref) for words, found in later},
+        is_checked=decision.checked_on is not None,
+        caveat=verification.caveat if verification else "",
+        depends_on_code=verification is not None,
+    )
 
 
 def successors(catalog: Catalog) -> dict[str, list[str]]:

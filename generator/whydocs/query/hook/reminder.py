@@ -9,7 +9,7 @@ from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.text import one_line, shorten
 from whydocs.query import UNCHECKED
-from whydocs.query.hook.cards import Card, holding_cards, successors
+from whydocs.query.hook.cards import Card, card_of, holding_cards, successors
 from whydocs.query.hook.spelling import Spelling, spelling_from
 from whydocs.query.why.path_keys import Place
 from whydocs.query.why.ties import PathIndex, Tied
@@ -40,7 +40,7 @@ class _Told(NamedTuple):
 
 
 def reminder(project: Project, file: Path, session: str | None, working_folder: Path) -> str:
-    """Nothing if no decision in force is tied to the file, or if the session has been told already."""
+    """Nothing if no decision that holds is tied to the file, or if the session has been told already."""
     shelf = Shelf(project.root)
     path = file.relative_to(project.root).as_posix()
     purpose = f"told-{key_of(session)}"
@@ -55,6 +55,8 @@ def reminder(project: Project, file: Path, session: str | None, working_folder: 
     refs = _holding(cards, trace.tied)[:MOST_DECISIONS]
     if not refs:
         return ""
+    if any(cards.holding[ref].depends_on_code for ref in refs):
+        _renew(cards, refs, project)
     spelling = spelling_from(working_folder, project)
     text, given = _text(cards, path, refs, told.refs, spelling)
     if session:
@@ -72,6 +74,13 @@ def _cards_and_index(project: Project, shelf: Shelf) -> tuple[Cards, PathIndex]:
     inquiry = Inquiry(project)
     catalog = inquiry.catalog
     return shelf.get("cards", catalog.digest, Cards, lambda: _cards(catalog)), inquiry.path_index
+
+
+def _renew(cards: Cards, refs: list[str], project: Project) -> None:
+    from whydocs.load.kept_catalog import kept_catalog
+
+    catalog = kept_catalog(project)
+    cards.holding.update({ref: card_of(catalog, catalog.linked(ref)) for ref in refs})
 
 
 def _cards(catalog: Catalog) -> Cards:

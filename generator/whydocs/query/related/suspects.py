@@ -49,7 +49,7 @@ def strong_suspects(catalog: Catalog, ref: str, *, project: Project | None = Non
     """The few that are worth interrupting someone for. Most decisions have none."""
     pairs = pairs_of(catalog, project)
     later = catalog.decisions[ref]
-    if later.routine or not (later.holds or later.standing == "proposed"):
+    if later.routine or not (later.is_unreversed or later.standing == "proposed"):
         return []
     bar = _STRONG_SCORE + _RISE * math.log(len(pairs.decisions))
     claimed, likely = [], []
@@ -133,7 +133,7 @@ def _is_claimed(pairs: Pairs, found: Scored) -> bool:
 
 def _is_worth_asking(pairs: Pairs, found: Scored) -> bool:
     old, new = pairs.decisions[found.old], pairs.decisions[found.new]
-    if old.routine or not (old.holds or old.standing == "proposed"):
+    if old.routine or not (old.is_unreversed or old.standing == "proposed"):
         return False
     if pairs.texts.between(found.old, found.new) > _SAID_AGAIN:
         return False
