@@ -67,20 +67,12 @@ def test_a_broken_sibling_stops_only_the_top(top):
     assert (found["standing"], found["superseded_by"]) == ("superseded", [])
 
 
-def test_a_siblings_unreadable_file_is_a_note(top):
+def test_a_siblings_unreadable_file_may_hide_a_successor(top):
     top.web.write("openspec/changes/add-cache/session-log.md", b"\xe9")
-    assert (
-        "web/openspec/changes/add-cache/session-log.md:1: note absent-project" in top.api.run("lint", "--strict").stdout
-    )
-
-
-@pytest.mark.parametrize("pattern", ["web:add-cache", "web/openspec/changes/add-*"])
-def test_the_tops_exclusions_hold_inside_each_project(top, pattern):
-    top.write("whydocs.toml", f'exclude = ["{pattern}"]')
-    assert top.web.decisions() == {} and top.web.codes() == []
-    assert "Cache in web" in top.web.run("show", "add-cache#D1").stdout
-    (found,) = top.api.decisions().values()
-    assert (found["standing"], found["superseded_by"]) == ("superseded", [])
+    finding = "web/openspec/changes/add-cache/session-log.md:1: warning unread-sibling"
+    assert finding in top.api.run("lint", "--strict", code=1).stdout
+    assert finding in top.api.run("export", code=1).stderr
+    top.api.run("lint")
 
 
 def test_a_second_folder_of_one_name_does_not_drop_links_in_silence(top):

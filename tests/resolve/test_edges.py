@@ -57,7 +57,7 @@ def test_only_a_reference_can_name_an_absent_project(project, written, code):
 
 def test_a_bad_reference_in_a_change_that_reuses_a_name(project):
     decide(project, "archive/2026-01-01-a")
-    project.log("a", phase("Plan", "2026-02-01", "**One** — x", "**Two** — y", "**Three** `supersedes: a#D2` — z"))
+    project.log("a", phase("Plan", "2026-02-01", "**One** — x", "**Two** — y", "**Three** `supersedes: a#D4` — z"))
     assert project.codes() == ["unknown-reference"]
 
 

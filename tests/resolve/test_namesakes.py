@@ -103,3 +103,16 @@ def test_a_new_change_can_supersede_the_one_whose_name_it_takes(project):
 def test_an_exclusion_keeps_the_change_that_it_counted_by_its_folder(overtaken):
     overtaken.write("whydocs.toml", 'exclude = ["tune--2"]\n')
     assert "First" not in places(overtaken)
+
+
+def test_a_mark_follows_the_change_that_it_counted_by_its_folder(overtaken):
+    head = 'version = 1\nby = "Reviewer"\ndate = 2026-04-01\n[[mark]]\n'
+    overtaken.write(".whydocs/marks/one.toml", f'{head}kind = "retired"\nref = "tune--2#plan/D1"\ntitle = "First"\n')
+    assert (overtaken.decisions()["tune#plan/D1"]["standing"], overtaken.codes()) == ("retired", ["moved-mark"])
+
+
+@pytest.mark.parametrize("words", [("{}#plan/D1", "--retired"), ("{}", "--abandoned")])
+def test_mark_does_not_guess(twice, words):
+    target, flag = words
+    assert "write '2025-01-09-tune' or 'tune@2'" in twice.run("mark", target.format("tune"), flag, code=1).stderr
+    assert twice.run("mark", target.format("tune@2"), flag, "--by", "Reviewer").stdout.startswith("tune--2")

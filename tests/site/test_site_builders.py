@@ -71,12 +71,12 @@ def test_an_anchor_that_does_not_exist_is_still_reported(team):
     assert "does not contain an anchor '#plan-d9'" in team.call(*BUILD, code=1).stderr
 
 
-def test_bad_tags_fail_the_build_only_if_the_plugin_is_strict(team):
+def test_bad_tags_fail_the_build_if_that_is_strict(team):
     team.write("docs/index.md", "# Manual\n")
     team.log("bad", phase("Plan", "2026-02-01", "**A** `architectural: nope` — b"))
-    configure(team)
+    configure(team, plugin="{whydocs: {strict: false}}")
     assert "1 warning; see 'whydocs lint'" in team.call(*BUILD).stderr
-    configure(team, plugin="{whydocs: {strict: true}}")
+    configure(team)
     assert "bad/session-log.md:6: warning unknown-capability" in team.call(*BUILD, code=1).stderr
 
 

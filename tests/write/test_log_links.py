@@ -106,7 +106,7 @@ def test_a_name_that_is_used_again_is_refused_where_it_could_mean_either(project
     before = file.read_text()
     arguments = "log old --phase Fix --decision A a --supersedes old#plan/D1"
     refusal = project.run(*arguments.split(), code=None)
-    assert "`supersedes: old@2#plan/D1` or `supersedes: 2026-01-06-old#plan/D1`" in refusal.stderr
+    assert "`supersedes: 2026-01-06-old#plan/D1` or `supersedes: old@2#plan/D1`" in refusal.stderr
     assert refusal.code and file.read_text() == before
 
 

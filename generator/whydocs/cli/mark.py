@@ -34,7 +34,7 @@ def command(start: Path, /, reference: str, why: str, by: str | None, **statemen
     from whydocs.model.text import one_line
     from whydocs.project.settings import open_project
     from whydocs.query.inquiry import unread_files
-    from whydocs.write.marks import cautions, check_marks, record_marks, stated_marks
+    from whydocs.write.marks import cautions, check_marks, record_marks, refuse_shared_names, stated_marks
 
     marks = stated_marks(reference, why, statements)
     project = open_project(start)
@@ -42,6 +42,7 @@ def command(start: Path, /, reference: str, why: str, by: str | None, **statemen
     for unread in unread_files(catalog):
         if unread.severity == "error":
             raise WhydocsError(f"{unread}; nothing was written, since that file may bear on the mark")
+    refuse_shared_names(catalog, marks)
     checked = check_marks(catalog, marks, project)
     files = record_marks(project, catalog, marks, by=by)
     remarks = [f"wrote {Path(os.path.relpath(file)).as_posix()}" for file in files]

@@ -85,7 +85,7 @@ class Loader:
                 layout = self._find_files(member.project, left_out)
             except WhydocsError:
                 message = f"the project '{member.name}' cannot be read, so links from it into this one are missing"
-                own.layout.diagnostics.append(diagnose("absent-project", 1, message, path=member.folder))
+                own.layout.diagnostics.append(diagnose("unread-sibling", 1, message, path=member.folder))
                 continue
             layout.merge_logs = []
             found.append(_Found(member.project, layout, member.name, member.folder))

@@ -12,7 +12,7 @@ from whydocs.model.errors import WhydocsError
 from whydocs.project import paths
 from whydocs.review.unread import refuse_unread
 from whydocs.write.log_phase import log_from_data
-from whydocs.write.marks import check_marks, record_marks, stated_marks
+from whydocs.write.marks import check_marks, record_marks, refuse_shared_names, stated_marks
 
 Author = Annotated[str | None, described("Who records it, such as your own name as an agent; default: git's user")]
 
@@ -95,6 +95,7 @@ class Mark(Tool):
         marks = stated_marks(self.ref, self.why, self._statements())
         inquiry = workspace.inquiry()
         refuse_unread(inquiry.catalog, "so nothing was written, since it may bear on the mark")
+        refuse_shared_names(inquiry.catalog, marks)
         marked = check_marks(inquiry.catalog, marks, inquiry.project)[0]
         files = record_marks(inquiry.project, inquiry.catalog, marks, by=self.by)
         data: dict[str, object] = {"files": [paths.relative(inquiry.project, file) for file in files]}

@@ -40,6 +40,7 @@ RULES = {
     "bent-reference": Rule("warning", "Write the reference that the message gives."),
     "broken-mark": Rule("warning", "Correct what the message names, or delete the mark."),
     "stale-mark": Rule("warning", "Put today's reference and title in the mark, or delete it."),
+    "unread-sibling": Rule("warning", "Run `whydocs lint` in that project, and mend the file."),
     "moved-mark": Rule("note", "Put the new reference in the mark."),
     "possible-secret": Rule("note", "If it is none, add its fingerprint to `accepted-secrets`."),
     "unread-design": Rule("note", "Write each as `### D1: Title`, or add your heading to `decision-headings`."),

@@ -146,4 +146,8 @@ def lost_links(catalog: Catalog) -> list[Diagnostic]:
 
 def unread_files(catalog: Catalog) -> list[Diagnostic]:
     """The findings that mean decisions are missing. One that `[severity]` raised to an error hides none."""
-    return [found for found in catalog.diagnostics if SEVERITIES[found.code] == "error"]
+    unread = []
+    for found in catalog.diagnostics:
+        if SEVERITIES[found.code] == "error" or found.code == "unread-sibling":
+            unread.append(found)
+    return unread

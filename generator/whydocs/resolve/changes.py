@@ -96,6 +96,9 @@ def _change(folder: ChangeFolder, files: Sequence[SourceFile], documents: Mappin
     dates = [phase.date for phase in log_phases if phase.date]
     began = _created(folder, own) or next(iter(dates), None)
     start = began or archived_on
+    if began:
+        # A log may go on after its change was archived.
+        began = min(began, find_date(folder.name[:10]) or began)
 
     design = folder.files.get("design") or next(iter(folder.schema_designs), None)
     other_phases = []

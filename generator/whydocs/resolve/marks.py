@@ -106,6 +106,8 @@ class MarkResolver:
         """Those with this title, in the same change and the same kind of file. Elsewhere, it is another decision."""
         change_name, _, target = written.rpartition("#")
         changes = [self._changes[named.change]] if named else self._references.changes_named(change_name, project)
+        # The mark may have counted its change among those of one name by the order of their folders.
+        changes += [other for other in self._changes.values() if changes and other.id_by_folder == changes[0].id]
         in_design = named.phase.source == "design" if named else target.startswith("design")
         namesakes = []
         for decision in self._decisions_in(changes):

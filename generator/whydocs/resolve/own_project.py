@@ -43,4 +43,4 @@ def _own_findings(catalog: Catalog) -> Iterator[Diagnostic]:
             yield found
         elif RULES[found.code].severity == "error" or found.code == "broken-mark":
             message = f"{found.message}; links from it into this project are missing"
-            yield diagnose("absent-project", found.line, message, path=found.path)
+            yield diagnose("unread-sibling", found.line, message, path=found.path)

@@ -101,6 +101,11 @@ class ReferenceIndex:
         scope, name = self._scope(written, project)
         return [change for index in scope for change in index.named(name)]
 
+    def changes_meant(self, written: str) -> list[Change]:
+        """Those that someone who types this name today may mean."""
+        scope, name = self._scope(written, None)
+        return [change for index in scope for change in index.named_on(None, name)]
+
     def _scope(self, written: str, project: str | None) -> tuple[list["_ProjectIndex"], str]:
         """The projects to look in, and the reference without its prefix. An unknown prefix gives no project."""
         if project in self._projects:

@@ -53,6 +53,18 @@ def stated_marks(reference: str, why: str, statements: Mapping[str, bool | tuple
     return marks
 
 
+def refuse_shared_names(catalog: Catalog, marks: Sequence[Mark]) -> None:
+    """For marks that someone typed, where a change's id may be meant as the name that several share."""
+    references = ReferenceIndex.of(catalog)
+    for mark in marks:
+        for written in (mark.ref, mark.other) if mark.kind in PAIR_KINDS else (mark.ref,):
+            name = written if mark.kind == "abandoned" else written.rpartition("#")[0]
+            meant = [change for change in references.changes_meant(name.strip()) if change.sure_names]
+            if len(meant) > 1:
+                choices = " or ".join(f"'{change.sure_names[-1]}'" for change in meant)
+                raise WhydocsError(f"'{name}' could mean {len(meant)} changes; write {choices} in its place")
+
+
 def _refuse_contradictions(marks: Sequence[Mark]) -> None:
     kinds = [mark.kind for mark in marks]
     for one, other in _CONTRADICTIONS:

@@ -43,7 +43,7 @@ _NAVIGATION_STYLES = "assets/whydocs/navigation.css"
 class PluginOptions(base.Config):
     root = config_options.Type(str, default=".")
     section = config_options.Type(str, default="Decisions")
-    strict = config_options.Type(bool, default=False)
+    strict = config_options.Optional(config_options.Type(bool))
 
 
 class WhydocsPlugin(BasePlugin[PluginOptions]):
@@ -61,7 +61,7 @@ class WhydocsPlugin(BasePlugin[PluginOptions]):
     def on_files(self, files: Files, config: MkDocsConfig) -> Files:
         try:
             project = self._project(config)
-            catalog = self._checked_catalog(project)
+            catalog = self._checked_catalog(project, config)
             remove_committed_pages(files, project)
             content = _content(project, catalog, files, config)
             self._own_records = OwnRecords(content.context, files)
@@ -96,10 +96,11 @@ class WhydocsPlugin(BasePlugin[PluginOptions]):
         folder = Path(config.config_file_path or "mkdocs.yml").absolute().parent
         return open_project(folder / self.config.root)
 
-    def _checked_catalog(self, project: Project) -> Catalog:
+    def _checked_catalog(self, project: Project, config: MkDocsConfig) -> Catalog:
         catalog = load_catalog(project)
         findings = [found for found in catalog.diagnostics if found.severity != "note"]
-        if fails(findings, strict=self.config.strict):
+        strict = config.strict if self.config.strict is None else self.config.strict
+        if fails(findings, strict=strict):
             lines = [escape_controls(str(found)) for found in findings]
             raise WhydocsError("\n".join([tally(findings), *lines]))
         if findings:
