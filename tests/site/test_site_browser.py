@@ -269,7 +269,6 @@ def test_a_capability_is_short_and_opens_on_demand(tab):
     [
         ("decisions/padding/#long--plan-d450", "decisions/padding/page_./#long--plan-d450", "Filler 449"),
         ("decisions/padding/page_2/#long--plan-d99", "decisions/padding/#long--plan-d99", "Filler 98"),
-        ("decisions/padding/#print-labels--design-d1", "sessions/print-labels/#design-d1", "Keep labels in Redis"),
         ("sessions/long/#plan-d450", "sessions/long/page_./#plan-d450", "Filler 449"),
     ],
 )

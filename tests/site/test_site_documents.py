@@ -154,12 +154,6 @@ def test_the_health_page_gives_each_finding_s_own_fix(project):
     assert "sanitize" not in text
 
 
-def test_a_phase_whose_slug_gained_its_vowels_keeps_its_old_anchors(project):
-    project.log("add-cache", phase("योजना", "2026-01-05", OLD))
-    project.run("site")
-    assert {"योजना", "योजना-d1", "य-जन", "य-जन-d1"} <= set(page(project, "sessions/add-cache").ids)
-
-
 def test_a_secret_in_an_svg_is_not_published(project):
     picture = base64.encodebytes(random.Random(1).randbytes(600))
     svg = b'<svg><image href="data:image/png;base64,%b"/><text>caf\xe9 %b</text></svg>'

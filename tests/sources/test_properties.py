@@ -14,7 +14,7 @@ import core_checks
 from scratch import Scratch, phase
 from whydocs.load import load_catalog
 from whydocs.model.config import Project
-from whydocs.publish.decisions.pages import render_decision_pages
+from whydocs.publish.decisions.pages import DecisionPages
 
 
 def seeded(examples):
@@ -143,3 +143,8 @@ def test_reading_tags_alone_gives_the_same_pages_and_warnings(changes, design_ta
     assert render_decision_pages(project, quick) == render_decision_pages(project, full)
     quick, full = ([found for found in each.diagnostics if found.severity != "note"] for each in (quick, full))
     assert quick == full
+
+
+def render_decision_pages(project, catalog):
+    pages = DecisionPages(project, catalog)
+    return pages.render(pages.names)

@@ -40,23 +40,6 @@ def has_own_records(project: Project) -> bool:
     return has_changes or bool(adr_folders(project.root, project.config))
 
 
-def owner_of(top: Project, change_id: str) -> tuple[Project, str]:
-    """The project to write a change in, and the change's id there. Among several projects, its prefix says which."""
-    members = find_members(top)
-    if not members:
-        own_name = siblings_of(top).own_name if ":" in change_id else None
-        return top, change_id.removeprefix(f"{own_name}:") if own_name else change_id
-    name, _, own_id = change_id.partition(":")
-    for member in members:
-        if own_id and member.name.casefold() == name.casefold():
-            return member.project, own_id
-        if not own_id and member.project.root == top.root:
-            return top, change_id
-    names = ", ".join(member.name for member in members)
-    example = f"{members[0].name}:{own_id or change_id}"
-    raise UsageError(f"'{change_id}' names none of the projects here ({names}); write it as in '{example}'")
-
-
 def siblings_of(project: Project) -> Siblings:
     """A fault in another project must not stop work on this one."""
     top = _top_around(project.root)

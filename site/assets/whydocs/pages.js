@@ -63,10 +63,7 @@
       return;
     }
     const laterPage = target.closest(".wd-moved [data-page]");
-    const changePage = target.closest(".wd-unlisted > p")?.querySelector("a");
     if (laterPage) goTo(laterPage.dataset.page);
-    // On a capability's page an anchor is "add-cache--design-d1", and on the change's it is "design-d1".
-    else if (changePage) goTo(changePage.href, target.id.split("--").at(-1));
     else unfold(target);
   }
 

@@ -53,13 +53,8 @@ class Viewpoint:
         """A reference, a change's id or a capability's name, without this project's prefix."""
         return name.removeprefix(self._prefix)
 
-    def anchors(self, decision: CatalogDecision) -> list[str]:
-        """Its own first, then one that it had under an earlier spelling of its phase."""
-        change = _anchor_prefix(self.local(decision.change))
-        anchors = [f"{change}--{decision.anchor}"]
-        if decision.phase.former_slug:
-            anchors.append(f"{change}--{decision.phase.former_slug}-d{decision.number}")
-        return anchors
+    def anchor(self, decision: CatalogDecision) -> str:
+        return f"{_anchor_prefix(self.local(decision.change))}--{decision.anchor}"
 
     def own_path(self, decision: CatalogDecision) -> str | None:
         """Its file, from this project's root. None for one whose place differs between machines."""

@@ -69,7 +69,7 @@ class PageEntry(NamedTuple):
     checked_on: str | None
     marks: Sequence[MarkNote]
     twin: Link | None
-    other_anchors: Sequence[str]
+    other_anchors: Sequence[str]  # its twin's
     alternatives: Sequence[str]
     phase_alternatives: Sequence[str]  # only on one entry of each phase
 
@@ -100,14 +100,11 @@ class EntryWriter:
 
     def entry(self, decision: CatalogDecision) -> PageEntry:
         source = self._source(decision)
-        anchor, *other_anchors = self._viewpoint.anchors(decision)
         twin = self._catalog.linked(decision.twin) if decision.twin else None
-        if twin and twin.project == decision.project:
-            other_anchors += self._viewpoint.anchors(twin)
         is_further_along = decision.holds_now != decision.superseded_by
         own_alternatives, phase_alternatives = self._alternatives(decision, twin)
         return PageEntry(
-            anchor=anchor,
+            anchor=self._viewpoint.anchor(decision),
             title=self._title(decision),
             rationale=safe_blocks(decision.rationale, source.origin),
             date=decision.phase.date,
@@ -130,7 +127,7 @@ class EntryWriter:
             checked_on=decision.checked_on,
             marks=self._marks(decision),
             twin=twin and Link(self._source(twin).name, self._ref(twin.ref), self._address_in_file(twin)),
-            other_anchors=other_anchors,
+            other_anchors=[self._viewpoint.anchor(twin)] if twin and twin.project == decision.project else [],
             alternatives=own_alternatives,
             phase_alternatives=phase_alternatives,
         )
@@ -161,7 +158,7 @@ class EntryWriter:
         pages = self._listing.capabilities_of(other)
         if not pages:
             return self._address_in_file(other)
-        anchor = self._viewpoint.anchors(self._listing.listed_form(other))[0]
+        anchor = self._viewpoint.anchor(self._listing.listed_form(other))
         if self._page in pages:
             return f"#{anchor}"
         local = self._viewpoint.local

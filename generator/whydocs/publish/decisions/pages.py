@@ -8,10 +8,7 @@ from typing import TYPE_CHECKING
 from whydocs.model.catalog import Capability, Catalog, CatalogDecision, Member
 from whydocs.model.config import Project
 from whydocs.model.standing import Standing
-from whydocs.publish.decisions.addresses import INDEX as INDEX
-from whydocs.publish.decisions.addresses import Viewpoint, page_address
-from whydocs.publish.decisions.addresses import page_anchor as page_anchor
-from whydocs.publish.decisions.addresses import page_name as page_name
+from whydocs.publish.decisions.addresses import INDEX, Viewpoint, page_address, page_name
 from whydocs.publish.decisions.entries import EntryWriter
 from whydocs.publish.listing import Listing, guess_for_designs, no_guess
 from whydocs.publish.safe_markdown import escape_text
@@ -36,12 +33,6 @@ _MOST_TABLE_ROWS = 100
 # The rest of a decision comes from its file, for which the document's digest stands.
 _FROM_THE_FILE = ("phase", "written", "title", "rationale")
 _resolved_part = itemgetter(*(at for at, name in enumerate(CatalogDecision._fields) if name not in _FROM_THE_FILE))
-
-
-def render_decision_pages(project: Project, catalog: Catalog) -> dict[str, str]:
-    """Each page's text, by its path within the output folder."""
-    pages = DecisionPages(project, catalog)
-    return pages.render(pages.names)
 
 
 def render_together(wanted: Sequence[tuple["DecisionPages", Iterable[str]]]) -> list[dict[str, str]]:
@@ -137,14 +128,12 @@ class DecisionPages:
         for decision, text in zip(decisions, self._entry_texts(name, writer, templates), strict=True):
             sections[_SECTIONS[decision.standing]].append(text)
         holding = [decision for decision in decisions if decision.holds]
-        has_own_templates = self.project.config.templates is not None
         return {
             "capability": self._local(capability),
             "index": "../" * name.count("/") + INDEX,
             "table": list(map(writer.entry, holding[:_MOST_TABLE_ROWS])),
             "is_table_cut": len(holding) > _MOST_TABLE_ROWS,
             "sections": sections,
-            "entries": list(map(writer.entry, decisions)) if has_own_templates else [],  # ours needs none
         }
 
     def _entry_texts(self, name: str, writer: EntryWriter, templates: "Environment") -> list[str]:

@@ -1,6 +1,5 @@
 """The page of each capability, and their index."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -10,7 +9,6 @@ from markupsafe import Markup, escape
 from whydocs.markdown.html import join_blocks
 from whydocs.model.catalog import Capability, CatalogDecision
 from whydocs.model.standing import STANDING_WORDS, STANDINGS, Standing, holds
-from whydocs.publish.decisions.pages import page_anchor
 from whydocs.publish.pages.addresses import capability_folder
 from whydocs.publish.pages.chains import find_chains
 from whydocs.publish.pages.changes import ChangeView
@@ -24,7 +22,6 @@ from whydocs.publish.pages.titles import summarize
 _MOST_TILES_ON_A_PAGE = 300
 _MOST_GROUPS_ON_A_PAGE = 200
 _MOST_IN_A_GROUP = 50
-_FEWEST_ON_A_FORMER_PAGE = 60
 _ROWS_SHOWN_AT_FIRST = 30  # about a minute's reading; later groups start folded
 
 
@@ -62,8 +59,6 @@ def summarize_capabilities(context: Context) -> list[Summary]:
 
 def capability_pages(context: Context, views: Mapping[str, ChangeView], summaries: list[Summary]) -> Iterator[SitePage]:
     yield from _index_pages(context, summaries)
-    unlisted = _unlisted_anchors(context)
-    former_lengths = _former_lengths(context)
     for summary in summaries:
         capability = context.catalog.capabilities[summary.name]
         page = SitePage(capability_folder(summary.name), summary.name, "", "Capabilities")
@@ -75,19 +70,9 @@ def capability_pages(context: Context, views: Mapping[str, ChangeView], summarie
             purpose=_purpose(context, capability),
             starts=pages.starts(),
             moved=_moved(pages),
-            unlisted=unlisted.get(summary.name, {}),
         )
         yield first._replace(searchable=True)
         yield from later
-        yield from _former_pages(context, page, len(pages.addresses), former_lengths[summary.name])
-
-
-def _former_pages(context: Context, first: SitePage, pages_now: int, length: int) -> Iterator[SitePage]:
-    """A capability's decisions once took more pages. Links to those must still lead somewhere."""
-    address = context.to.link(first.folder)
-    body = str(context.render("former_page.html", name=first.title, first=address))
-    for number in range(pages_now + 1, math.ceil(length / _FEWEST_ON_A_FORMER_PAGE) + 1):
-        yield first._replace(folder=context.to.place(f"{first.folder}page_{number}/"), body=body)
 
 
 def _index_pages(context: Context, summaries: list[Summary]) -> Iterator[SitePage]:
@@ -115,7 +100,7 @@ def _purpose(context: Context, capability: Capability) -> Markup:
 
 
 class _Contents:
-    """What one capability's page lists. The names of the items' groups are published anchors."""
+    """What one capability's page lists. Each group's name is its anchor."""
 
     def __init__(self, context: Context, views: Mapping[str, ChangeView], name: str) -> None:
         self._context, self._views, self._name = context, views, name
@@ -155,43 +140,6 @@ class _Contents:
             is_open = self._rows_so_far < _ROWS_SHOWN_AT_FIRST
             self._rows_so_far += len(some)
             yield Item(self._macros.group(title, len(some), Markup("".join(rows)), is_open), section)
-
-
-def _unlisted_anchors(context: Context) -> dict[str, dict[str, list[str]]]:
-    """By capability and change, the anchors that published links may name although no line has them.
-
-    A design's decisions were once listed under every capability that their change touches. So
-    were those of the log that passed for their twins, by other rules than today's.
-    """
-    anchors: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for change in context.catalog.changes.values():
-        has_design = any(phase.source == "design" for phase in change.phases)
-        touched = change.delta_capabilities if has_design else ()
-        for phase in change.phases:
-            for decision in context.decisions_in(change, phase):
-                for name, anchor in _lost_anchors(context, decision, touched):
-                    anchors[name][change.id].append(anchor)
-    return anchors
-
-
-def _lost_anchors(context: Context, decision: CatalogDecision, touched: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    """Each with the capability whose page had it."""
-    for name in dict.fromkeys(touched + decision.capabilities):
-        if context.catalog.is_repeat(decision) or name not in context.pages_of(decision):
-            yield name, page_anchor(decision)
-        if decision.phase.former_slug:
-            former_phase = decision.phase._replace(slug=decision.phase.former_slug)
-            yield name, page_anchor(decision._replace(phase=former_phase))
-
-
-def _former_lengths(context: Context) -> Counter[str]:
-    """The most decisions that each capability's pages once listed."""
-    lengths: Counter[str] = Counter()
-    for decision in context.catalog.decisions.values():
-        lengths.update(decision.capabilities)
-        if decision.phase.source == "design":
-            lengths.update(context.catalog.changes[decision.change].delta_capabilities)
-    return lengths
 
 
 def _moved(pages: Pages) -> dict[str, list[str]]:

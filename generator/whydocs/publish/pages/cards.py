@@ -8,7 +8,7 @@ from markupsafe import Markup
 from whydocs.markdown.html import Block, text_of, title_html
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.text import shorten
-from whydocs.publish.decisions.pages import page_anchor
+from whydocs.publish.decisions.addresses import page_anchor
 from whydocs.publish.pages.context import Context
 from whydocs.publish.safe_markdown import escape_text, safe_blocks
 
@@ -43,7 +43,7 @@ class Cards:
 
     def _keep_short_forms(self, decision: CatalogDecision, lead: Markup, relations: Markup) -> None:
         title = title_html(decision.title) or decision.ref
-        self.listed[decision.ref] = str(self._macros.listed(decision, title, lead, "", relations))
+        self.listed[decision.ref] = str(self._macros.listed(decision, title, lead, relations))
         if self._context.pages_of(decision):
             # The anchors of docs/decisions/, so that a team's links to those pages land here too.
             anchor = page_anchor(decision)

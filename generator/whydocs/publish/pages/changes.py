@@ -171,7 +171,7 @@ class _Renderer:
             preamble += join_blocks(entry_block(entry, self._surroundings[path]) for entry in entries)
         for path in (change.episode or {}).get("changed_files", []):
             self._targets.file(path)  # the template links those that exist
-        return Markup(self._context.macros("opening.html").opening(change, "", "", preamble))
+        return Markup(self._context.macros("opening.html").opening(change, preamble))
 
     def _pages(self, parts: list[Part], /, **values: Any) -> list[SitePage]:
         context, change = self._context, self._change

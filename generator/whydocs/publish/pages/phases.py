@@ -57,7 +57,7 @@ class PhaseView:
         for position, sections in enumerate(self._split()):
             continued = position > 0
             shown = [(section, join_blocks(blocks)) for section, blocks in sections]
-            html = str(self._macros.phase(self._change, self._phase, shown, continued))
+            html = str(self._macros.phase(self._phase, shown, continued))
             lines = {block.line for _, blocks in sections for block in blocks}
             children = tuple(decision_heading(found) for found in self._decisions.values() if found.line in lines)
             yield Part(html, Heading(name, self._phase.anchor, children), continued)

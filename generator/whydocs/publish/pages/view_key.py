@@ -36,7 +36,7 @@ def change_key(context: Context, change: Change) -> bytes:
     return _digest(
         change._replace(phases=(), documents={}),
         [(path, document.digest) for path, document in change.documents.items()],
-        [(phase.slug, phase.former_slug, phase.date, context.date_of(phase)) for phase in change.phases],
+        [(phase.slug, phase.date, context.date_of(phase)) for phase in change.phases],
         [_shown_of(context, decision) for decision in decisions],
         [(other.id, change_title(other)) for other in neighbours],
         _chain_shown(context, change),

@@ -117,6 +117,5 @@ def _assets() -> dict[str, bytes]:
         _ICON: (material / _ICON).read_bytes(),
         "assets/whydocs/site.css": _SOURCE_MAP.sub(b"", b"\n".join(map(Path.read_bytes, styles))),
         "assets/whydocs/site.js": b"\n".join(scripts),
-        "assets/whydocs/theme.css": (own / "theme.css").read_bytes(),  # a published address
         "assets/whydocs/theme.js": (own / "theme.js").read_bytes(),
     }
