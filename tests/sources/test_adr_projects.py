@@ -100,7 +100,7 @@ def test_excluding_a_change_hides_its_records(project):
     [
         ("Superseded by [New](0002-new.md)", "Accepted", "supersedes"),
         ("Superseded by [New](https://example.com/x/blob/main/docs/adr/0002-new.md)", "Accepted", "supersedes"),
-        ("Superseded by [ADR-2](0002-renamed-since.md)", "Accepted", "supersedes"),
+        ("Superseded by [ADR-2](0002-new-and-renamed.md)", "Accepted", "supersedes"),
         ("Accepted", "Accepted\n\nSupersedes [Old](/docs/adr/0001-old.md#decision)", "supersedes"),
         ("Accepted", "Accepted\n\nSupersedes ADR-1", "supersedes"),
         ("Superseded by ADR-2", "Accepted\n\nSupersedes ADR-1 for reads and writes", "supersedes"),

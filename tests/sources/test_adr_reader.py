@@ -3,7 +3,6 @@
 import pytest
 
 from whydocs.markdown.parser import without_front_matter
-from whydocs.model.stated_links import StatedLink
 from whydocs.sources.adr.reader import read_record
 
 BODY = "\n\n## Context\n\nReads are slow.\n\n## Decision\n\nKeep a cache.\n\n## Consequences\n\nStale reads.\n"
@@ -20,8 +19,8 @@ def decision(text, name="0007-cache"):
 
 def links(text):
     """Such as {"supersedes 3", "amends by 9"}."""
-    stated = map(StatedLink.from_fact, read(text).facts["links"])
-    return {f"{link.kind}{' by' * link.is_from_old} {link.number or link.address}" for link in stated}
+    stated = decision(text).stated_links
+    return {f"{link.kind}{' by' * link.is_from_old} {link.id.number if link.id else link.name}" for link in stated}
 
 
 @pytest.mark.parametrize(
@@ -100,7 +99,7 @@ def test_statuses(status, standing):
 def test_an_unknown_status_is_a_note_and_no_guess(status):
     document = read(f"# Cache\n\nStatus: {status}{BODY}")
     (found,) = document.phases[0].decisions
-    assert (found.stated_status, found.stated_standing) == (status, None)
+    assert (found.stated_status, found.stated_standing) == (status, "unclear")
     assert [(note.code, note.line) for note in document.diagnostics] == [("unknown-status", 3)]
 
 
@@ -169,7 +168,7 @@ def test_links_in_the_head(field, stated):
     ("front_matter", "stated"),
     [
         ("supersedes: [3, 4]\nsuperseded_by: null", {"supersedes 3", "supersedes 4"}),
-        ("superseded-by: 20250601-disk", {"supersedes by 20250601-disk.md"}),
+        ("superseded-by: 20250601-disk", {"supersedes by 20250601-disk"}),
         ("status: superseded by ADR-0009", {"supersedes by 9"}),
         ("status: superseded by [ADR-0009](0009-disk.md)", {"supersedes by 9"}),
         ("title: Cache: a layer\nsupersededBy: 0009-disk", {"supersedes by 9"}),

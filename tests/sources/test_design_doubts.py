@@ -12,7 +12,7 @@ REASONS = "- Has JSONB\n- The team knows it\n"
 
 
 def standings(text):
-    """By title. NOTE stands for a decision in force that has the note `unknown-status`."""
+    """By title. NOTE stands for a decision that is unclear and has the note `unknown-status`."""
     document = read_design(f"## Decisions\n{text}\n", "c")
     noted = {found.line for found in document.diagnostics if found.code == "unknown-status"}
     decisions = document.phases[0].decisions
@@ -108,7 +108,7 @@ def test_a_sub_heading_that_only_looks_like_another_part(title):
     ("topic", "standing"),
     [
         *((topic, None) for topic in ("Open Source", "Non-functional", "Search Index")),
-        *((topic, NOTE) for topic in ("Deferred Loading", "Pending Order", "Rejected Payment")),
+        *((topic, None) for topic in ("Deferred Loading", "Pending Order", "Rejected Payment")),
     ],
 )
 def test_a_topic_that_holds_a_status_word(topic, standing):
@@ -118,35 +118,35 @@ def test_a_topic_that_holds_a_status_word(topic, standing):
 @pytest.mark.parametrize(
     ("title", "text", "standing"),
     [
-        ("New orders", "**Decision**: Pending, until payment clears.", NOTE),
-        ("The first state", "**Decision**: Pending", NOTE),
+        ("New orders", "**Decision**: Pending, until payment clears.", None),
+        ("The first state", "**Decision**: Pending", None),
         ("Which database?", "**Decision**: Pending", "proposed"),
         ("A", "When the user cancels, the row becomes:\n\nStatus: cancelled", None),
-        ("A", "The badge shows **Status: Rejected** in red.", NOTE),
-        ("A", "- Status: pending\n- Total: 0", NOTE),
-        ("A", "- **Status**: Pending\n- **Total**: 0", NOTE),
+        ("A", "The badge shows **Status: Rejected** in red.", None),
+        ("A", "- Status: pending\n- Total: 0", None),
+        ("A", "- **Status**: Pending\n- **Total**: 0", None),
         ("A", "- **Status**: Cancelled\n- **Owner**: ops", "rejected"),
-        ("A", "#### Status\n- Pending\n- Paid", NOTE),
-        ("A", "**Status**: Pending → Paid → Cancelled", NOTE),
+        ("A", "#### Status\n- Pending\n- Paid", None),
+        ("A", "**Status**: Pending → Paid → Cancelled", None),
         ("A", "| Status | Meaning |\n|-|-|\n| Rejected | the card failed |", None),
-        ("A", "**Status**: Deprecated in 2.0, removed in 3.0", NOTE),
-        ("Retire the v1 API", "**Status**: Deprecated", NOTE),
+        ("A", "**Status**: Deprecated in 2.0, removed in 3.0", None),
+        ("Retire the v1 API", "**Status**: Deprecated", None),
         ("Retire the v1 API", "**Status**: Deprecated, see D4", "retired"),
         ("Keep state in Redis", "**Status**: Rejected", "rejected"),
-        ("What happens to unknown fields?", "**Rejected.** They get a 400.", NOTE),
+        ("What happens to unknown fields?", "**Rejected.** They get a 400.", None),
         ("A", "**Alternatives**:\n- Redis. Status: superseded by Valkey", None),
         ("A", "> **Superseded** by D3: only the bucket name.", "amended"),
         ("A", "> **Superseded** by D3:\n> only the bucket name.", "amended"),
         ("A", "**Status**: Superseded by D3. The rest still holds.", "amended"),
-        ("A", "> **Superseded** by D3 (the bucket name only).", NOTE),
-        ("A", "> **Superseded** by D3: only the new API is supported.", NOTE),
+        ("A", "> **Superseded** by D3 (the bucket name only).", "amended"),
+        ("A", "> **Superseded** by D3: only the new API is supported.", "superseded"),
         ("A", "> **Superseded** by D3: only works on Linux.", "superseded"),
-        ("Deprecated: keep fields for two releases", "x", NOTE),
-        ("Rejected: return 422", "x", NOTE),
-        ("Failed review → REJECTED", "x", NOTE),
-        ("v1 endpoints (deprecated)", "x", NOTE),
-        ("Use Redis (rejected: Memcached)", "x", NOTE),
-        ("Three states (proposed, accepted, rejected)", "x", NOTE),
+        ("Deprecated: keep fields for two releases", "x", None),
+        ("Rejected: return 422", "x", None),
+        ("Failed review → REJECTED", "x", None),
+        ("v1 endpoints (deprecated)", "x", None),
+        ("Use Redis (rejected: Memcached)", "x", None),
+        ("Three states (proposed, accepted, rejected)", "x", None),
     ],
 )
 def test_a_status_that_may_be_the_subjects(title, text, standing):
@@ -157,5 +157,5 @@ def test_a_status_that_may_be_the_subjects(title, text, standing):
 def test_a_records_title_that_says_what_was_decided(title):
     document = read_record(f"# 7. {title}\n\nStatus: Accepted\n", "docs/adr/0007-x")
     [decision] = document.phases[0].decisions
-    assert (decision.title, decision.stated_standing) == (title, None)
-    assert [found.code for found in document.diagnostics] == ["unknown-status"]
+    assert (decision.title, decision.stated_standing) == (title, "in-force")
+    assert [found.code for found in document.diagnostics] == []

@@ -1,4 +1,4 @@
-"""What an author says of a decision sets its standing, or gets a note. A word in a sentence does neither."""
+"""What an author says of a decision sets its standing, or makes it unclear. A word in a sentence does neither."""
 
 import pytest
 
@@ -6,18 +6,18 @@ from scratch import phase
 from whydocs.sources.design.reader import read_design
 from whydocs.sources.log.reader import read_session_log
 
-UNKNOWN = "unknown"
+UNCLEAR = "unclear"
 PLAN = "## Phase: Plan (2026-01-01)\n### Decisions\n1. **A** — x\n"
 
 
 def standings(document):
-    """By title. UNKNOWN stands for a status that has a note and no standing."""
+    """By title. Each status that is unclear has a note."""
     noted = {found.line for found in document.diagnostics if found.code == "unknown-status"}
     found = {}
     for record in document.phases:
         for decision in record.decisions:
-            assert (decision.line in noted) == bool(decision.stated_status and not decision.stated_standing)
-            found[decision.title] = UNKNOWN if decision.line in noted else decision.stated_standing
+            assert (decision.line in noted) == (decision.stated_standing == UNCLEAR)
+            found[decision.title] = decision.stated_standing
     return found
 
 
@@ -60,7 +60,7 @@ def test_a_heading_gives_its_standing(heading, standing):
     [
         *((heading, "proposed") for heading in ("Open Decisions", "Decisions (pending)", "Decisions still open")),
         ("Superseded", "superseded"),
-        ("Open or rejected decisions", UNKNOWN),
+        ("Open or rejected decisions", UNCLEAR),
         ("Open decisions (resolved)", None),
         ("Open decisions from the review (all resolved)", None),
         ("Previously open decisions", None),
@@ -122,13 +122,13 @@ def test_a_rejected_item_supersedes_nothing(project, heading, why, standings):
         ("**Status**: Accepted (rejected: Redis)", None),
         ("**Status**: Implemented behind a flag", None),
         ("**Status**: 2026-02-01 withdrawn", "rejected"),
-        ("**Status**: Simmering", UNKNOWN),
-        ("**Status**: ❌", UNKNOWN),
+        ("**Status**: Simmering", UNCLEAR),
+        ("**Status**: ❌", UNCLEAR),
         ("**Status**: ✅", None),
-        ("**Status**: we backed this out in March", UNKNOWN),
-        ("**Status**: proposed | accepted | rejected", UNKNOWN),
-        ("**Status**: Superseded by D3 for writes", UNKNOWN),
-        ("**Status**: Deprecated in part", UNKNOWN),
+        ("**Status**: we backed this out in March", UNCLEAR),
+        ("**Status**: proposed | accepted | rejected", None),
+        ("**Status**: Superseded by D3 for writes", "amended"),
+        ("**Status**: Deprecated in part", "amended"),
         ("#### Status\nRejected", "rejected"),
         ("why\n\n**Status**\n\nRejected", "rejected"),
         ("> **Superseded** by D3 on 2026-02-01.\n\nwhy", "superseded"),
@@ -141,7 +141,7 @@ def test_a_rejected_item_supersedes_nothing(project, heading, why, standings):
         ("**Decision status:**\nRejected", "rejected"),
         ("**Status**: Rejected — only works on Linux", "rejected"),
         ("**Status**: Approved (dropped in v2: the old flag)", None),
-        ("- **Status**: pending, paid or cancelled", UNKNOWN),
+        ("- **Status**: pending, paid or cancelled", None),
         ("why\n\n- **Superseded by:** D3", "superseded"),
         ("**Superseded by:** —", None),
         ("It is fast. **Superseded by D2.**", "superseded"),
@@ -154,8 +154,8 @@ def test_a_rejected_item_supersedes_nothing(project, heading, why, standings):
         ("#### Phase 2\n**Status**: pending", None),
         ("**Replaced by** `foo()` everywhere.", None),
         ("Deprecated since 2025-01-01, the old API goes.", None),
-        ("**Dropped.** The column is unused.", UNKNOWN),
-        ("**Decision**: Rejected", UNKNOWN),
+        ("**Dropped.** The column is unused.", None),
+        ("**Decision**: Rejected", "rejected"),
         ("**Decision**: TBD", "proposed"),
         ("**Decision**: Open in a new tab", None),
         ("Each order has a field.\nStatus: cancelled orders are kept for 30 days.", None),
@@ -193,9 +193,9 @@ def test_a_status_in_the_text(text, standing):
         ("Use INI (Superseded → D4)", "superseded"),
         ("Use INI (REJECTED) — too flat", "rejected"),
         ("~~Use INI~~ (see D4)", "retired"),
-        ("Use INI [DRAFT]", UNKNOWN),
-        ("Old column (dropped)", UNKNOWN),
-        ("Sort order — reversed", UNKNOWN),
+        ("Use INI [DRAFT]", "proposed"),
+        ("Old column (dropped)", None),
+        ("Sort order — reversed", None),
         *((title, None) for title in ("Final state: CANCELLED", "Proposed approach: a queue", "Circuit (open)")),
     ],
 )
@@ -264,7 +264,7 @@ def test_an_unknown_status_passes_strict_mode(project):
         ("# Design: cache (withdrawn)", "rejected"),
         ("---\nstatus: 'superseded'\n---", "superseded"),
         ("## Status\n\nAbandoned", "rejected"),
-        ("**Status:** Partly superseded", UNKNOWN),
+        ("**Status:** Partly superseded", UNCLEAR),
         ("**Status:** Draft", None),
         ("# Design: the v1 API (deprecated)", None),
         ("## Status codes\n\nStatus: rejected", None),
@@ -285,11 +285,11 @@ def test_a_status_of_a_whole_design(head, standing):
         ("### A\n**Status**: `rejected` | `approved`", None),
         ("### A\nEach ticket is made with:\n- Status: Open\n- Priority: Low", None),
         ("### Considered but rejected: A", "rejected"),
-        ("### Use A (no longer used)", UNKNOWN),
-        ("### Unknown fields — rejected", UNKNOWN),
-        ("### Keep the old API (deprecated)", UNKNOWN),
-        ("- [ ] Use A", UNKNOWN),
-        ("## Previous Decisions\n### A", UNKNOWN),
+        ("### Use A (no longer used)", None),
+        ("### Unknown fields — rejected", None),
+        ("### Keep the old API (deprecated)", None),
+        ("- [ ] Use A", UNCLEAR),
+        ("## Previous Decisions\n### A", UNCLEAR),
     ],
 )
 def test_a_status_that_could_be_data_or_the_subject(text, standing):

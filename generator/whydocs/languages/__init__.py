@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
@@ -28,7 +29,15 @@ def words(name: str) -> frozenset[str]:
     table, key = name.split(".")
     if key not in language("en")[table]:
         raise KeyError(f"en.toml has no list '{name}'")
-    return frozenset(word for code in codes() for word in language(code).get(table, {}).get(key, ()))
+    listed = (word for code in codes() for word in language(code).get(table, {}).get(key, ()))
+    return frozenset(form for word in listed for form in _forms(word))
+
+
+def _forms(word: str) -> list[str]:
+    """From "rejeté{,e}" to "rejeté" and "rejetée"."""
+    parts = re.split("[{}]", word)
+    choices = [part.split(",") if place % 2 else [part] for place, part in enumerate(parts)]
+    return ["".join(form) for form in product(*choices)]
 
 
 @cache

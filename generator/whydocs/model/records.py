@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from whydocs.model.standing import Standing
+from whydocs.model.stated_links import StatedLink
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -51,9 +52,10 @@ class Decision:
     label: str = field(default="", kw_only=True, compare=False, repr=False)
     # Tags that may be prose, such as those that end the item, each with its line. One counts only if it is real.
     closing_tags: tuple[tuple[Tag, int], ...] = field(default=(), kw_only=True, compare=False, repr=False)
-    # Its author's word for its status, and the standing that the word means, if we know it.
+    # Its author's word for its status, the standing that the word means, and the links that its words state.
     stated_status: str = field(default="", kw_only=True, compare=False, repr=False)
     stated_standing: Standing | None = field(default=None, kw_only=True, compare=False, repr=False)
+    stated_links: tuple[StatedLink, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     # What it turned down, where its own text lists that. A log lists alternatives for a whole phase.
     alternatives: tuple[Alternative, ...] = field(default=(), kw_only=True, compare=False, repr=False)
 

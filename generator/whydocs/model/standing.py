@@ -2,15 +2,17 @@
 
 from typing import Literal, get_args
 
-Standing = Literal["in-force", "amended", "drifted", "proposed", "superseded", "retired", "rejected"]
+Standing = Literal["in-force", "amended", "drifted", "proposed", "unclear", "superseded", "retired", "rejected"]
 
 STANDINGS: tuple[Standing, ...] = get_args(Standing)
+ENDED: tuple[Standing, ...] = ("superseded", "retired", "rejected")
 
 STANDING_WORDS: dict[Standing, str] = {
     "in-force": "Recorded",
     "amended": "Amended",
     "drifted": "Code differs",
     "proposed": "Proposed",
+    "unclear": "Unclear",
     "superseded": "Superseded",
     "retired": "Retired",
     "rejected": "Rejected",

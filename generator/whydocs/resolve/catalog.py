@@ -6,7 +6,6 @@ from whydocs.model.catalog import Capability, Catalog, CatalogDecision, Change
 from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.document import Document
 from whydocs.model.marks import Mark
-from whydocs.resolve.adr_links import adr_links, without_copies
 from whydocs.resolve.capabilities import CapabilityIndex, capabilities_of
 from whydocs.resolve.changes import build_changes, in_catalog, newest_first
 from whydocs.resolve.checks import counting_files, without_half_checks, without_lapsed_checks
@@ -15,10 +14,12 @@ from whydocs.resolve.impressions import Impressions
 from whydocs.resolve.links import links_of_marks, marked_twins, without_contradicted, without_cycles
 from whydocs.resolve.marks import MarkResolver, without_overruled
 from whydocs.resolve.project_files import ProjectFiles
+from whydocs.resolve.record_copies import without_copies
 from whydocs.resolve.references import ReferenceIndex
 from whydocs.resolve.relevance import with_relevance
 from whydocs.resolve.severity import grade
 from whydocs.resolve.standing import with_standings
+from whydocs.resolve.stated_links import stated_links
 from whydocs.resolve.tags import TagResolver
 from whydocs.resolve.verifications import evidence_digest, with_judged_capabilities
 
@@ -46,8 +47,8 @@ def build_catalog(
     decisions = _with_marked_capabilities(tags.decisions, marks)
 
     twins = marked_twins(impressions.twins, marks)
-    stated_links, unclear_links = adr_links(changes.values(), references)
-    links, cycles = without_cycles([*tags.links, *stated_links, *links_of_marks(marks, twins)])
+    stated, unclear_links = stated_links(decisions, changes, references)
+    links, cycles = without_cycles([*tags.links, *stated, *links_of_marks(marks, twins)])
     twins = without_contradicted(twins, links)
     marks = without_half_checks(marks, twins)
     decisions = with_standings(decisions, changes, capabilities, twins, links, marks)

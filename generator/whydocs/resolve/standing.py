@@ -154,7 +154,7 @@ class _Judge:
         if reason := self._plan(record):
             return _Verdict("proposed", reason)
         for version in record.versions:
-            if version.written.stated_status and not version.written.stated_standing:
+            if version.written.stated_standing == "unclear":
                 word = version.written.stated_status
                 return _Verdict("in-force", f"Its author's status is “{word}”, which whydocs does not know.")
         return _Verdict("in-force", NOTHING_RECORDED)

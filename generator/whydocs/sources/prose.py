@@ -7,7 +7,7 @@ from whydocs.markdown.tree import Block, Tree
 from whydocs.model.document import Document
 from whydocs.model.records import Entry
 from whydocs.model.standing import Standing
-from whydocs.sources.design.whole_status import design_status
+from whydocs.sources.fields.file_status import end_of_change
 
 _OPENING_HEADING = re.compile(r"\W*(?:why|purpose|summary|motivation|problem|overview)\b", re.I)
 # "Proposal: " before a title
@@ -53,7 +53,7 @@ def read_opening(text: str, _change_id: str) -> Document:
 def ended_standing(proposal: str) -> Standing | None:
     """What a banner or a status line at its top says, such as "> **Withdrawn.** Do not implement."."""
     tree = parse_tree(proposal[:_BANNER_CHARACTERS])
-    status = design_status(tree, len(tree.lines) + 1)
+    status = end_of_change(proposal, tree, len(tree.lines) + 1)
     return status.standing if status else None
 
 

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.records import Tag
-from whydocs.resolve.adr_links import stated_targets
 from whydocs.resolve.references import ReferenceIndex
+from whydocs.resolve.stated_links import stated_targets
 from whydocs.review.pairing import is_unrelated, pair
 from whydocs.review.revision import Commits, Past
 from whydocs.system.git import try_git
@@ -29,7 +29,7 @@ class _Use(NamedTuple):
 
 class BentTag(NamedTuple):
     decision: CatalogDecision  # the one that has the tag
-    tag: Tag  # for a link in an ADR's own words, the value is what it names
+    tag: Tag  # for a link in a decision's own words, the value is what it names
     line: int
     meant: CatalogDecision  # as it was then
     means: CatalogDecision | None
@@ -126,7 +126,7 @@ def _uses(catalog: Catalog) -> dict[_Tagged, _Use]:
                 change = catalog.changes[decision.change]
                 found = references.find_for(tag.value, change, decision.phase, decision.ref, tag.kind)
                 uses[decision.ref, tag] = _Use(line, known.get(found) if isinstance(found, str) else None)
-    for ref, stated, target in stated_targets(catalog.changes.values(), references):
-        name = stated.address or f"ADR-{stated.number}"
-        uses[ref, Tag(stated.kind, name)] = _Use(stated.line, known.get(target or ""))
+    for decision, stated, target in stated_targets(catalog.decisions.values(), catalog.changes, references):
+        named = known.get(target) if isinstance(target, str) else None
+        uses[decision.ref, Tag(stated.kind, stated.name)] = _Use(stated.line, named)
     return uses

@@ -9,9 +9,11 @@ MARKDOWN_ENDINGS = (".md", ".markdown")
 
 # "20240131-use-redis" or "2024-01-31-use-redis"
 _DATED = re.compile(r"(?:adr[-_ ]?)?((?:19|20)\d\d)-?(\d\d)-?(\d\d)(?:[-_ ]|$)", re.I)
-# "0007-use-redis", "ADR-7_use_redis" or "ADR-API-007"
+# "0007-use-redis", "ADR-7_use_redis", "0004a-redis" or "ADR-API-007"
 _NUMBERED = re.compile(
-    r"(?P<prefix>adr[-_ ]?(?:[a-z]+[-_])?|[a-z]{1,4}[-_]?(?=0))?(?P<digits>\d{1,6})(?:[-_ .]+|$)", re.I
+    r"""(?P<prefix> adr[-_ ]?(?:[a-z]+[-_])? | [a-z]{1,4}[-_]?(?=0) | (?-i:[A-Z]+)-(?=0) )?
+    (?P<digits> \d{1,6} ) (?: (?<=\d{3}) (?-i:[a-z]) )? (?: [-_ .]+ | $ )""",
+    re.I | re.X,
 )
 _WORD = re.compile(r"[^\W_]+")
 

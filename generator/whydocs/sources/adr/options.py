@@ -8,7 +8,7 @@ from whydocs.markdown.inline import plain_text, unwrap
 from whydocs.markdown.tree import Block
 from whydocs.model.records import Alternative
 from whydocs.model.text import shorten
-from whydocs.sources.adr.outline import Outline, Section, paragraphs, table_rows
+from whydocs.sources.fields.outline import Outline, Section, paragraphs, table_rows
 from whydocs.text.words import subject_stems
 
 _LONGEST_REASON = 600

@@ -1,54 +1,50 @@
 """Reads one record as a document with one phase and one decision."""
 
 import re
-import tomllib
 
-from whydocs.markdown.parser import TOML_FRONT_MATTER, parse_tree
-from whydocs.markdown.tree import Tree
+from whydocs.markdown.parser import parse_tree
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.document import Document
-from whydocs.model.errors import FileError
+from whydocs.model.record_ids import RecordId, parse_id
 from whydocs.model.records import Decision, PhaseRecord
+from whydocs.model.standing import ENDED
 from whydocs.model.text import shorten
-from whydocs.sources.adr.fields import Field, read_fields
 from whydocs.sources.adr.names import RecordName, parse_name
 from whydocs.sources.adr.options import read_alternatives
-from whydocs.sources.adr.outline import Outline, Section, outline_of, paragraphs
-from whydocs.sources.adr.record_links import read_links
 from whydocs.sources.adr.record_tags import attach_record_tags, is_all_tags
-from whydocs.sources.adr.status import Status, read_status
-from whydocs.sources.adr.status_signs import status_signs
 from whydocs.sources.adr.title import read_title
-from whydocs.sources.adr.wording import without_links
-from whydocs.sources.metadata import Facts, read_yaml
+from whydocs.sources.fields.decision_status import set_status
+from whydocs.sources.fields.file_status import file_links, file_status
+from whydocs.sources.fields.labelled import Field, fields_in, fields_of_file, read_front_matter
+from whydocs.sources.fields.outline import ABOUT_OPTIONS, Outline, Section, outline_of, paragraphs
+from whydocs.sources.fields.status import Status, opening_statement
+from whydocs.sources.fields.wording import without_links
+from whydocs.sources.metadata import Facts
 from whydocs.text.dates import is_ambiguous, read_date
 
 # "##Status", or a no-break space after the marks. Older renderers made headings of both.
 _HEADING_WITHOUT_SPACE = re.compile(r"^(\A#|#{2,6}|#(?=\xa0))(?:\xa0|(?=[^\W_]))", re.M)
-_KEY_AND_VALUE = re.compile(r"^([\w-]+) *[:=] *(.*)", re.M)
 _BETWEEN_NAMES = re.compile(r"\s*(?:[,;]|\band\b)\s*(?![^()]{0,100}\))")  # but not inside "ops (api, web)"
-_LONGEST_STATUS = 60
+_CLOSING_PARAGRAPHS = 3
 
 
 def read_record(text: str, path: str) -> Document:
     """A file that turns out to be no record has no phase. `path` may lack its ending."""
     tree = parse_tree(_HEADING_WITHOUT_SPACE.sub(r"\1 ", text))
-    if toml := TOML_FRONT_MATTER.match(text):
-        tree.front_matter = toml[1]
-    front_matter = _toml_front_matter(tree) if toml else _front_matter(tree)
+    front_matter = read_front_matter(text, tree)
     outline = outline_of(tree, str(front_matter.get("title", "")))
     name = parse_name(path)
-    fields = read_fields(outline, front_matter)
-    links = read_links(outline, fields)
+    fields = _with_closing_lines(outline, fields_of_file(outline, front_matter))
+    links = file_links(outline, fields)
     title = read_title(outline, fields, name)
-    status = read_status(fields, links, status_signs(outline, title.status, path))
+    status = file_status(outline, fields, [title.status, _in_folder(path)], links)
     if title.is_placeholder or not _is_record(outline, name, status):
         return Document()
-    if status.word and status.standing is None:
-        message = f"the status '{shorten(status.word, _LONGEST_STATUS)}' is not one that whydocs knows"
-        tree.diagnostics.append(diagnose("unknown-status", status.line, message))
 
-    decision = _decision(outline, fields, title.text, status)
+    decision = _decision(outline, fields, title.text)
+    decision.stated_links = tuple(links)
+    if status:
+        set_status(decision, status, tree.diagnostics)
     record = PhaseRecord(
         change_id=path,
         phase_name="ADR",
@@ -56,7 +52,7 @@ def read_record(text: str, path: str) -> Document:
         summary=_text_of(outline, outline.find("context")),
         decisions=[decision],
         alternatives=list(decision.alternatives),
-        date=_date(fields, tree.diagnostics) or name.date or status.date or _first_logged_date(outline),
+        date=_date(fields, tree.diagnostics) or name.date or (status and status.date) or _first_logged_date(outline),
         line=decision.line,
     )
     # Titles repeat and miscount numbers more often than file names do.
@@ -64,65 +60,67 @@ def read_record(text: str, path: str) -> Document:
     facts: Facts = {
         "number": "" if number is None else str(number),
         "deciders": _deciders(fields),
-        "links": [link.as_fact() for link in links],
+        "id": _id(fields, path, outline.title.text if outline.title else "", number),
     }
     return Document([record], tree.diagnostics, title=title.text, link_definitions=tree.link_definitions, facts=facts)
 
 
-def _front_matter(tree: Tree) -> Facts:
-    if not tree.front_matter:
-        return {}
-    try:
-        return read_yaml(tree.front_matter, first_line=2)
-    except FileError as error:
-        # An unquoted colon in a title is not valid YAML, and no reason to lose the status.
-        message = f"{error.cause}; each line is read as 'key: value'"
-        tree.diagnostics.append(diagnose("broken-front-matter", error.line or 1, message))
-    return _line_by_line(tree.front_matter)
+def _in_folder(path: str) -> Status | None:
+    """As in `docs/adr/rejected/`. A folder named "rfc" or "open" may hold anything."""
+    for name in reversed(path.split("/")[1:-1]):
+        statement = opening_statement(name)
+        if statement is None or not statement.stands_alone or statement.status.standing == "in-force":
+            continue
+        if statement.status.standing in ENDED or not statement.doubt:
+            return statement.status
+    return None
 
 
-def _toml_front_matter(tree: Tree) -> Facts:
-    try:
-        values = tomllib.loads(tree.front_matter)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        message = f"not valid TOML: {error}; each line is read as 'key = value'"
-        tree.diagnostics.append(diagnose("broken-front-matter", 1, message))
-        return _line_by_line(tree.front_matter)
-    for table in ("params", "extra"):  # where those generators want an author's own keys
-        if isinstance(values.get(table), dict):
-            values = values[table] | values
-    facts: Facts = {}
-    for key, value in values.items():
-        if isinstance(value, list):
-            facts[key] = [str(item) for item in value]
-        elif not isinstance(value, dict):
-            facts[key] = str(value)
-    return facts
+def _with_closing_lines(outline: Outline, fields: list[Field]) -> list[Field]:
+    """A record with no status at its top may end with one. One that ends an option is that option's."""
+    if not outline.sections or any(field.name == "status" for field in fields):
+        return fields
+    section = outline.sections[-1]
+    while section.children and section.role not in ABOUT_OPTIONS:
+        section = section.children[-1]
+    rules = [index for index, block in enumerate(section.blocks) if block.kind == "hr"]
+    if rules:
+        closing = section.blocks[rules[-1] + 1 :]
+    elif section.role in ABOUT_OPTIONS or (section.role is None and section is not outline.sections[-1]):
+        return fields
+    else:
+        closing = [block for block in section.blocks[-_CLOSING_PARAGRAPHS:] if block.kind == "paragraph"]
+    found = [field for field in fields_in(closing, outline.tree.link_definitions) if field.value]
+    return fields + found if any(field.name == "status" for field in found) else fields
 
 
-def _line_by_line(front_matter: str) -> Facts:
-    return {key: value.strip("\"' ") for key, value in _KEY_AND_VALUE.findall(front_matter)}
+def _id(fields: list[Field], path: str, heading: str, number: int | None) -> str:
+    """With its prefix or letter, wherever the record spells those out. Failing a number, its `id` field counts."""
+    in_fields = [parse_id(field.value) for field in fields if field.name == "id"]
+    if number is None:
+        return str(next(filter(None, in_fields), ""))
+    spelt = filter(None, [*map(parse_id, path.split("/")[-1:]), *in_fields, parse_id(heading)])
+    fuller = [found for found in spelt if found.number == number and (found.prefix or found.letter)]
+    return str(fuller[0] if fuller else RecordId("", number))
 
 
-def _is_record(outline: Outline, name: RecordName, status: Status) -> bool:
+def _is_record(outline: Outline, name: RecordName, status: Status | None) -> bool:
     if name.is_telling:
         return bool(outline.tree.blocks or outline.tree.front_matter)
     levels = [section.heading.level for section in outline.all_sections() if section.role == "decision"]
     if len(levels) > len(set(levels)):
         return False  # a page of several decisions has no one title or status
-    signs = [status.standing, levels, outline.find("context"), name.number is not None]
+    signs = [status and status.standing != "unclear", levels, outline.find("context"), name.number is not None]
     return sum(map(bool, signs)) >= 2
 
 
-def _decision(outline: Outline, fields: list[Field], title: str, status: Status) -> Decision:
+def _decision(outline: Outline, fields: list[Field], title: str) -> Decision:
     outcome = _text_of(outline, outline.find("decision"))
     decision = Decision(
         title,
         outcome or _first_prose(outline, fields),
         line=outline.title.line if outline.title else 1,
         number=1,
-        stated_status=shorten(status.word, _LONGEST_STATUS),
-        stated_standing=status.standing,
         alternatives=tuple(read_alternatives(outline, title, outcome)),
     )
     attach_record_tags(decision, outline)

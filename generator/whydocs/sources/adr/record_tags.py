@@ -3,7 +3,7 @@
 from whydocs.markdown.inline import code_spans
 from whydocs.markdown.tree import Block
 from whydocs.model.records import Decision
-from whydocs.sources.adr.outline import Outline, paragraphs
+from whydocs.sources.fields.outline import Outline, paragraphs
 from whydocs.sources.forms.tags import BETWEEN_TAGS, TagSpan, attach_tags, misplaced_tags, tag_spans
 
 

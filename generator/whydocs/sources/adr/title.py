@@ -4,14 +4,13 @@ import re
 from typing import NamedTuple
 
 from whydocs.markdown.inline import plain_text
-from whydocs.sources.adr.fields import Field
 from whydocs.sources.adr.names import RecordName
-from whydocs.sources.adr.outline import Outline
 from whydocs.sources.adr.record_tags import without_tags
-from whydocs.sources.adr.status import Status
-from whydocs.sources.adr.status_signs import split_title
-from whydocs.sources.adr.wording import COMMENT, without_links
-from whydocs.sources.forms.status_in_title import may_name_its_subject
+from whydocs.sources.fields.labelled import Field
+from whydocs.sources.fields.notices import split_title
+from whydocs.sources.fields.outline import Outline
+from whydocs.sources.fields.status import Status
+from whydocs.sources.fields.wording import COMMENT, without_links
 
 _KIND = r"(?: ADR | Architectur\w+\ Decision\ Record (?:\ \(ADR\))? )"
 _PREFIX = re.compile(
@@ -47,18 +46,13 @@ def read_title(outline: Outline, fields: list[Field], name: RecordName) -> Title
     line = outline.title.line if outline.title else 1
     number = None
     for candidate in candidates:
-        whole = _undecorated(candidate)
-        text, status = split_title(whole, line)
+        text, status = split_title(_undecorated(candidate), line)
         if prefix := _PREFIX.match(text):
             text = text[prefix.end() :]
             if digits := prefix["named"] or prefix["coded"] or prefix["bare"] or prefix["padded"]:
                 number = int(digits)
         if status is None:  # it may follow the number
             text, status = split_title(text, line)
-        if label := _PREFIX.match(whole):
-            whole = whole[label.end() :]
-        if status and may_name_its_subject(whole):
-            return Title(whole, number, status._replace(standing=None))
         if text:
             return Title(text, number, status)
     words = name.slug.replace("-", " ").replace("_", " ") or f"ADR {name.date or name.number}"

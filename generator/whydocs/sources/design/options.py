@@ -7,9 +7,8 @@ from whydocs.markdown.tree import Block
 from whydocs.model.records import Decision
 from whydocs.sources.design.candidates import Candidate, lead_of
 from whydocs.sources.design.openings import is_marked, leads_in, long_words
+from whydocs.sources.fields.decision_status import own_status
 from whydocs.sources.forms.headings import opens_with_choice
-from whydocs.sources.forms.status_in_text import status_in_text
-from whydocs.sources.forms.status_in_title import status_in_title
 
 # "Option B", "Alternative 2: SQLite", but not "Option A vs option B"
 _OPTION = re.compile(r"\W*(?:option|alternative) \w(?:\W*$|:| [(—–-])(?!.* vs)", re.I)
@@ -101,7 +100,7 @@ def mark_options(
         options = [by_line[line] for line in lines if line in by_line]
         others = [option for option in options if not _was_taken(option)]
         for option in others:
-            if status_in_title(option.title) or status_in_text(option.rationale):
+            if own_status(option)[0]:
                 continue
             if len(others) < len(options):
                 option.stated_status, option.stated_standing = "not chosen", "rejected"
@@ -122,7 +121,7 @@ def _sets_of_options(candidates: list[Candidate], blocks: list[Block]) -> list[l
 def _was_taken(option: Decision) -> bool:
     if option.tags or option.closing_tags or CHOSEN.search(option.title):
         return True
-    status = status_in_text(option.rationale)
+    status = own_status(option)[0]
     if status:
         return status.standing == "in-force"
     return _SAYS_CHOSEN.match(option.rationale.partition("\n")[0]) is not None

@@ -14,13 +14,13 @@ from whydocs.sources.design.candidates import Candidate, Row, read_candidate
 from whydocs.sources.design.finder import DesignFinder
 from whydocs.sources.design.first_numbers import document_title, first_reading, is_placeholder
 from whydocs.sources.design.options import mark_options
-from whydocs.sources.design.whole_status import design_status
+from whydocs.sources.fields.decision_status import add_stated_statuses
+from whydocs.sources.fields.file_status import end_of_change
 from whydocs.sources.forms.headings import decisions_heading, is_questions_heading, own_headings
 from whydocs.sources.forms.labels import Label, find_series, read_label
 from whydocs.sources.forms.late_finds import as_late_find, number_late_finds
 from whydocs.sources.forms.nothing import says_nothing
 from whydocs.sources.forms.questions import find_questions
-from whydocs.sources.forms.status import add_stated_statuses
 from whydocs.sources.forms.tags import mentions_tag, misplaced_tags
 from whydocs.sources.forms.typing_slips import with_slips_mended
 
@@ -38,7 +38,7 @@ def read_design(text: str, change_id: str, headings: Sequence[str] = (), *, with
     decisions = _read_numbered(tree, candidates, first.numbers)
     title = document_title(tree)
     below_title = [block for block in tree.blocks if block is not title]
-    of_all = design_status(tree, decisions[0].line) if decisions else None
+    of_all = end_of_change(text, tree, decisions[0].line) if decisions else None
     mark_options(decisions, candidates, below_title)
     add_stated_statuses(decisions, below_title, tree.diagnostics, of_all)
     if len(decisions) == 1 and not decisions[0].alternatives:

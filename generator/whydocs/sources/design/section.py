@@ -22,10 +22,10 @@ from whydocs.sources.design.paragraphs import (
     quoted_candidates,
 )
 from whydocs.sources.design.table import table_rows
+from whydocs.sources.fields.status_headings import heading_status, names_decisions
 from whydocs.sources.forms import vocabulary
 from whydocs.sources.forms.headings import decisions_heading
 from whydocs.sources.forms.labels import read_label
-from whydocs.sources.forms.status_headings import heading_status, names_decisions
 
 
 class SectionFinder:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
+from whydocs.sources.fields.status_headings import lists_ended_decisions
 from whydocs.sources.forms import vocabulary
-from whydocs.sources.forms.status_headings import lists_ended_decisions
 from whydocs.sources.forms.vocabulary import any_of
 
 # "list": decisions stand under it. "topic": likewise, but it names a subject, as "Caching decisions" does.

@@ -7,11 +7,11 @@ from whydocs.sources.design.candidates import lead_of, without_label
 from whydocs.sources.design.openings import decision_label, explains, first_words, leads_in
 from whydocs.sources.design.options import lists_options
 from whydocs.sources.design.other_parts import is_other_part, is_recap
+from whydocs.sources.fields.labelled import field_name
+from whydocs.sources.fields.status_headings import heading_status, names_decisions
 from whydocs.sources.forms import vocabulary
 from whydocs.sources.forms.headings import main_words, opens_with_choice
 from whydocs.sources.forms.labels import read_label
-from whydocs.sources.forms.status_headings import heading_status, names_decisions
-from whydocs.sources.forms.status_in_text import STATUS_LABEL
 from whydocs.sources.forms.title import opens_in_bold
 from whydocs.sources.log.section_names import wider_section_name
 
@@ -74,7 +74,7 @@ def only_explains(block: Block) -> bool:
 def is_bookkeeping(block: Block) -> bool:
     """True for "Status: rejected", and for what may stand between a decision and that line."""
     words = "" if block.level else first_words(block)
-    return words in ("date", "owner", "by", "decided by") or STATUS_LABEL.fullmatch(words) is not None
+    return words in ("date", "owner", "by", "decided by") or field_name(words) == "status"
 
 
 def chooses(block: Block) -> bool:

@@ -10,13 +10,13 @@ from whydocs.model.records import Decision, Entry
 from whydocs.sources.design.candidates import Candidate, Row, read_candidate
 from whydocs.sources.design.openings import decision_label, explains, first_words
 from whydocs.sources.design.section import SectionFinder
+from whydocs.sources.fields.notices import not_decided
+from whydocs.sources.fields.status_headings import heading_status
 from whydocs.sources.forms import vocabulary
 from whydocs.sources.forms.headings import decisions_heading
 from whydocs.sources.forms.labels import find_series, read_label
 from whydocs.sources.forms.late_finds import as_late_find
 from whydocs.sources.forms.nothing import says_nothing
-from whydocs.sources.forms.status_headings import heading_status
-from whydocs.sources.forms.status_in_text import not_decided
 from whydocs.sources.forms.vocabulary import any_of
 from whydocs.sources.log.entries import decisions_in, read_entries
 from whydocs.sources.log.lead_ins import is_bookkeeping
@@ -117,7 +117,7 @@ def _merged(tree: Tree, blocks: list[Block], entries: list[Entry], candidates: l
         tree.diagnostics += as_late_find(decision, diagnostics)
         decision.label = label.written
         if label.names_decision and (status := not_decided(_value(candidate.opening))):
-            decision.stated_status, decision.stated_standing = status
+            decision.stated_status, decision.stated_standing = status.word, status.standing
         found.append(Entry(tree.source_of([candidate.opening, *candidate.body]), candidate.line, value=decision))
         covered.update(candidate.line_indexes)
     if not found:

@@ -7,7 +7,7 @@ from whydocs.sources.design.candidates import Candidate
 from whydocs.sources.design.grouping import is_whole_decision
 from whydocs.sources.design.openings import explains, first_words, leads_in
 from whydocs.sources.design.options import CHOSEN
-from whydocs.sources.forms.status_headings import heading_status, names_decisions
+from whydocs.sources.fields.status_headings import heading_status, names_decisions
 from whydocs.sources.forms.title import opens_in_bold
 from whydocs.sources.log import lead_ins
 from whydocs.sources.log.entries import read_entries

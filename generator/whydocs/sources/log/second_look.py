@@ -13,11 +13,12 @@ from whydocs.sources.design.candidates import Candidate, read_candidate
 from whydocs.sources.design.grouping import is_topic, is_whole_decision, ungrouped
 from whydocs.sources.design.openings import explains, first_words
 from whydocs.sources.design.options import mark_options
+from whydocs.sources.fields.file_status import labelled_status
+from whydocs.sources.fields.labelled import fields_in
+from whydocs.sources.fields.notices import split_title
 from whydocs.sources.forms import vocabulary
 from whydocs.sources.forms.labels import read_label
 from whydocs.sources.forms.nothing import says_only_nothing
-from whydocs.sources.forms.status_in_text import status_in_text
-from whydocs.sources.forms.status_in_title import status_in_title
 from whydocs.sources.log import lead_ins
 from whydocs.sources.log.entries import decisions_in
 from whydocs.sources.log.other_lists import set_list_aside, take_choice
@@ -113,9 +114,9 @@ def _is_field(points: Points, index: int) -> bool:
     if points.has_fields:
         return True
     if first_words(block) == "status":
-        status = status_in_text(block.opening)
-        return status is not None and status.standing is not None
-    return lead_ins.only_explains(block) and status_in_title(decision.title) is None
+        status = labelled_status(fields_in([block], {}))
+        return status is not None and status.standing != "unclear"
+    return lead_ins.only_explains(block) and split_title(decision.title)[1] is None
 
 
 def _opens_next(points: Points, index: int) -> bool:

@@ -9,10 +9,10 @@ from whydocs.model.diagnostics import diagnose
 from whydocs.model.escapes import unescape
 from whydocs.model.records import Decision, Entry, PhaseRecord, Section
 from whydocs.sources.design.openings import decision_label, explains
+from whydocs.sources.fields.decision_status import add_stated_statuses
+from whydocs.sources.fields.status_headings import heading_status, names_decisions
 from whydocs.sources.forms.labels import read_label
 from whydocs.sources.forms.late_finds import number_late_finds
-from whydocs.sources.forms.status import add_stated_statuses
-from whydocs.sources.forms.status_headings import heading_status, names_decisions
 from whydocs.sources.forms.tags import mentions_tag
 from whydocs.sources.log import other_forms, second_look
 from whydocs.sources.log.decisions_section import DECISION_LABEL, decision_entries

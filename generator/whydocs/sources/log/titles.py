@@ -6,9 +6,9 @@ from whydocs.markdown.tree import Block
 from whydocs.sources.design.candidates import Candidate, lead_of
 from whydocs.sources.design.grouping import is_topic, is_whole_decision
 from whydocs.sources.design.openings import decision_label, explains, first_words, leads_in
+from whydocs.sources.fields.status_headings import heading_status, names_decisions
 from whydocs.sources.forms import vocabulary
 from whydocs.sources.forms.nothing import says_nothing
-from whydocs.sources.forms.status_headings import heading_status, names_decisions
 from whydocs.sources.forms.title import opens_in_bold
 from whydocs.sources.log import lead_ins
 from whydocs.sources.log.lead_ins import chooses

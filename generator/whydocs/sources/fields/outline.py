@@ -1,36 +1,25 @@
-"""Cuts a record into its title, its head and its sections, and knows what the sections are for."""
+"""Cuts a file into its title, its head and its sections, and knows what the sections are for."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
 
+from whydocs import languages
 from whydocs.markdown.tree import Block, Tree
-from whydocs.sources.adr.wording import without_links, wording
+from whydocs.sources.fields.phrases import Phrases
+from whydocs.sources.fields.wording import without_links, wording
 
-Role = Literal[
-    "context", "decision", "options", "alternatives", "arguments", "consequences", "changelog", "links", "head"
-]
+Role = str  # the name of a list under [sections] in the language files
 
-# How the heading of each kind of section opens. The first that fits wins.
-_ROLES: dict[Role, re.Pattern[str]] = {
-    "head": re.compile(r"meta(?:data)?$|authors?$|(?:document|adr) (?:info|control|metadata)"),
-    "arguments": re.compile(r"pros (?:and|&) cons"),
-    "alternatives": re.compile(
-        r"(?:rejected|other|discarded) (?:options|alternatives)|options (?:rejected|not)"
-        r"|alternatives? (?:rejected|not)"
-    ),
-    "options": re.compile(r"(?:considered |the )?(?:options?|alternati[a-z]+)(?: (?![a-z\d]\b)|$)"),
-    "decision": re.compile(
-        r"(?:the |our |final |architectur\w+ )?decisions?(?: outcomes?| made| and .*|$)|proposal$|outcome$"
-        r"|(?:proposed|chosen) (?:solution|decision|option)|decisi[oó]ne?$|decis[aã]o$|décision$"
-        r"|entscheidung$|решение$|决策|决定|決定|결정"
-    ),
-    "context": re.compile(r"[ck]ontext|background|problem|motivation|контекст|背景|上下文|배경"),
-    "consequences": re.compile(r"(?:positive |negative )?consequences|confirmation$|validation$"),
-    "changelog": re.compile(r"change ?log$|(?:revision |change )?history$"),
-    "links": re.compile(r"links|related|relations|references|see also|more information|super[sc]e"),
-}
+ABOUT_OPTIONS = ("options", "alternatives", "arguments")
+
+_ROLES = Phrases(*(f"sections.{role}" for role in languages.language("en")["sections"]))
+# A heading of these kinds has no other words, except after "and": "Decision drivers" is no decision.
+_WHOLE_HEADINGS = ("head", "decision", "summary", "changelog")
+_FIELDS = Phrases("fields.status", "fields.title")
+_AND = Phrases("grammar.and")
+_UNSPACED = "\u2e80"  # from here on, Unicode has the scripts that do not part their words
 # The "2. " in "2. Decision", or an emoji.
 _BEFORE_THE_WORDS = re.compile(r"^[\W\d_]+")
 
@@ -42,18 +31,22 @@ class Section:
     blocks: list[Block] = field(default_factory=list)  # up to the next heading of any level
     children: list["Section"] = field(default_factory=list)
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The heading in lower case, without what decorates it."""
         return _BEFORE_THE_WORDS.sub("", without_links(self.words)).rstrip(" :.").lower()
 
-    @property
+    @cached_property
     def role(self) -> Role | None:
         name = self.name.partition(":")[0].partition(" (")[0]
-        for role, opening in _ROLES.items():
-            if opening.match(name):
-                return role
-        return None
+        found = _ROLES.opening(name)
+        if found is None:
+            return None
+        rest = name[found.end :].strip()
+        if found.meaning in _WHOLE_HEADINGS and rest and not _AND.opening(rest) and rest[0] < _UNSPACED:
+            return None
+        is_one_option = found.meaning == "options" and len(rest.partition(" ")[0].strip(".)")) == 1  # "Option B"
+        return None if is_one_option else found.meaning
 
     @property
     def end(self) -> int:
@@ -95,7 +88,7 @@ def outline_of(tree: Tree, stated_title: str = "") -> Outline:
             (open_sections[-1].blocks if open_sections else outline.head).append(block)
             continue
         section = Section(block, outline.wording(block.text))
-        if outline.title is None and not outline.sections and _may_be_title(section, stated_title):
+        if outline.title is None and not outline.sections and _may_be_title(section, stated_title, tree.blocks):
             outline.title = block
             continue
         while open_sections and open_sections[-1].heading.level >= block.level:
@@ -105,14 +98,13 @@ def outline_of(tree: Tree, stated_title: str = "") -> Outline:
     return outline
 
 
-def _may_be_title(first: Section, stated_title: str) -> bool:
-    """Where the front matter has the title, the first heading opens a section."""
-    usual_openers = ("status", "context", "context and problem statement", "decision", "summary", "title")
-    if first.name in usual_openers:
+def _may_be_title(first: Section, stated_title: str, blocks: list[Block]) -> bool:
+    """Where the front matter has the title, the first heading may open a section, as "Abstract" does."""
+    if _ROLES.meaning(first.name) in ("context", "decision", "summary") or _FIELDS.meaning(first.name):
         return False
-    if not stated_title or first.heading.level == 1:
+    if not stated_title or stated_title.lower() in first.words.lower() or first.name in stated_title.lower():
         return True
-    return stated_title.lower() in first.words.lower() or first.name in stated_title.lower()
+    return first.heading.level == 1 and sum(block.level == 1 for block in blocks) == 1
 
 
 def paragraphs(blocks: list[Block]) -> Iterator[Block]:

@@ -12,7 +12,7 @@ LINK = re.compile(f"{LINK_START}(?P<text>[^{LINK_ADDRESS}]*){LINK_ADDRESS}(?P<ad
 COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->", re.S)
 _NOT_TEXT = re.compile(r"[\x01-\x03\ufe0f]")  # our own markers, and what only colours an emoji
 _HTML_BREAK = re.compile(r"<br ?/?>", re.I)
-_PLAIN_FORMS = str.maketrans({"\u2010": "-", "\u2011": "-", "\xa0": " ", "：": ":", "’": "'"})
+_PLAIN_FORMS = str.maketrans({"\u2010": "-", "\u2011": "-", "\xa0": " ", "\u202f": " ", "：": ":", "’": "'"})
 
 Definitions = Mapping[str, Mapping[str, str]]
 

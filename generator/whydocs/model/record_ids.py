@@ -1,0 +1,36 @@
+"""What a team calls a record: "0007", "ADR-7", "OPS-001" or "0004a"."""
+
+import re
+from typing import NamedTuple
+
+RECORD_ENDINGS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
+
+_ID = re.compile(
+    r"""\W* (?: (?i:ADRs?) [\s_\#-]{0,2} (?: (?P<series>[A-Za-z]+) [-_] )?
+              | (?P<prefix> [A-Z]+ | [a-z]+ (?=[-_]?0) ) [-_]?
+              | (?P<decision> (?i:decision) ) \ \#? )?
+    (?P<number> \d{1,6} ) (?P<letter> [a-z] )? (?! [A-Za-z\d] | -\d\d-\d | \.\d )""",
+    re.X,
+)
+
+
+class RecordId(NamedTuple):
+    prefix: str  # in capitals; empty for a plain number, and for "ADR"
+    number: int
+    letter: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.prefix or 'ADR'}-{self.number}{self.letter}"
+
+
+def split_id(text: str) -> tuple[RecordId | None, str]:
+    """The id that opens a name or a title, and the rest."""
+    found = _ID.match(text)
+    if found is None:
+        return None, text
+    prefix = "D" if found["decision"] else found["series"] or found["prefix"] or ""
+    return RecordId(prefix.upper(), int(found["number"]), found["letter"] or ""), text[found.end() :]
+
+
+def parse_id(text: str) -> RecordId | None:
+    return split_id(text)[0]

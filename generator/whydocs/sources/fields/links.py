@@ -1,0 +1,251 @@
+"""Reads where a record says that it supersedes or amends another, or the other way round.
+
+Most mentions of another record only cite it. A link needs a verb, this record as its subject, and the other as its
+object. A false link is worse than a missed one.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal
+
+from whydocs import languages
+from whydocs.model.links import LinkKind
+from whydocs.model.record_ids import parse_id
+from whydocs.model.stated_links import StatedLink
+from whydocs.sources.fields.limits import ASIDE, CLAUSE_END, PARTLY, is_limited
+from whydocs.sources.fields.mentions import MARK, Masked
+from whydocs.sources.fields.phrases import Found, Phrases, without_signs
+from whydocs.sources.fields.wording import LINK, LINK_START, without_links
+from whydocs.text.sentences import SENTENCE_END
+
+# In a "field" any clause is about the record. In its "head", one that opens a sentence is.
+Place = Literal["field", "head", "prose"]
+
+_VERB_LISTS = ("links.supersedes", "links.superseded-by", "links.amends", "links.amended-by")
+_GAP = "…"  # in a verb such as "löst … ab", the place of the other record
+
+VERBS = Phrases(*_VERB_LISTS)
+ITSELF = Phrases("grammar.itself", "grammar.this")
+NOTHING = Phrases("labels.nothing", "grammar.no-value")
+_FILLERS = Phrases("grammar.fillers", "parts.partly", "parts.wholly")
+_LEAD_INS = Phrases("grammar.lead-ins", "grammar.fillers", "parts.partly", "parts.wholly", "status.retired")
+_THIS = Phrases("grammar.this")
+_CONDITIONS = Phrases("links.conditions")
+_DENIALS = Phrases("links.denials")
+_AND = Phrases("grammar.and")
+_WHOLE = Phrases("links.whole", "parts.wholly", "links.before-a-record")
+_BEFORE_A_RECORD = Phrases("links.before-a-record", "links.whole")
+_CITES = Phrases("links.cites", "labels.nothing", "grammar.verbs")
+_PIECES = Phrases("parts.pieces")
+_ELSEWHERE = Phrases("links.elsewhere")
+_REPLACED = Phrases("status.superseded", "status.amended")
+_SEE = Phrases("grammar.see", "parts.partly")
+
+_STATEMENT_END = re.compile(rf"{SENTENCE_END.pattern}|[;·•](?!\s*{MARK.pattern})|\n(?=[A-Z][a-z])", re.M)
+# "Superseded on 2024-01-31 by", "Supersedes (in part):"
+_INSIDE_A_VERB = re.compile(r" (?:on |in )?\d{4}[\d-]*(?= by\b)| \([^()]{1,40}\)(?= by\b|:)")
+_BETWEEN_OBJECTS = re.compile(rf"[,;&+/·•]|(?<={MARK.pattern})\s*(?={MARK.pattern})")
+_LONGEST_SUBJECT = 300
+_LONGEST_LEAD_IN = 80
+_LONGEST_STATEMENT = 2000
+
+
+def links_in(words: str, line: int, place: Place) -> list[StatedLink]:
+    """`words` is the wording of a paragraph or a value that starts on `line`."""
+    masked = Masked(LINK.sub(_verb_before_link, words))
+    if not MARK.search(masked.text):
+        return []
+    text = _INSIDE_A_VERB.sub(lambda inside: " in part" if PARTLY.are_in(inside[0]) else "", _verbs_first(masked.text))
+    links = []
+    for verb in VERBS.all_in(text):
+        subject = _STATEMENT_END.split(text[max(0, verb.start - _LONGEST_SUBJECT) : verb.end])[-1]
+        kind = _kind(verb, subject.removesuffix(verb.written), place)
+        if kind is None:
+            continue
+        is_from_old = verb.meaning.endswith("-by")
+        verb_line = line + text.count("\n", 0, verb.start)
+        for named, is_a_part in _objects(text[verb.end : verb.end + _LONGEST_STATEMENT], is_from_old):
+            mention = masked.mention(named[0])._replace(written=masked.unmasked(named))
+            links.append(StatedLink("amends" if is_a_part else kind, is_from_old, verb_line, *mention))
+    return links
+
+
+def links_in_status(value: str, line: int) -> list[StatedLink]:
+    """At the start of a status, "Superseded (see ADR-9)" needs no "by"."""
+    words = without_signs(value) if not value.startswith(LINK_START) else value
+    word = _REPLACED.opening(words)
+    if word is None or (VERBS.opening(words) and not VERBS.meaning(word.written)):
+        return links_in(value, line, "field")
+    rest = words[word.end :]
+    pointer = Masked(rest).text
+    if not MARK.match(_SEE.skip(pointer)):
+        return links_in(value, line, "field")
+    is_partial = word.meaning == "amended" or PARTLY.are_in(MARK.split(pointer)[0])
+    for see in _SEE.all_in(MARK.split(pointer)[0]):
+        rest = rest.replace(see.written, "", 1)
+    return links_in(f"{'amended' if is_partial else 'superseded'} by {rest.lstrip(' .,;:(（→—–-')}", line, "field")
+
+
+def is_link_label(label: str) -> bool:
+    """Such as "supersedes" or "partly amended by"."""
+    return VERBS.meaning(_FILLERS.skip(label)) is not None or VERBS.meaning(label) is not None
+
+
+def links_in_field(label: str, value: str, line: int) -> list[StatedLink]:
+    """The label says that the value names records, so a bare number or any other name does."""
+    value = re.sub(r"(?:^|(?<=, ))#?(?=\d{1,4}[a-z]?(?:,|$))", "ADR-", value)
+    if links := links_in(f"{label} {value}", line, "field"):
+        return links
+    verb = next(VERBS.all_in(label), None)
+    names = without_signs(without_links(value))
+    is_a_placeholder = not names or value[0] in "{<[_" or NOTHING.opening(names) or "xx" in names.lower()
+    if verb is None or is_a_placeholder:
+        return []
+    kind = _kind_of(verb, label)
+    slugs = [name.strip() for name in names.split(",")]
+    if all(" " not in slug for slug in slugs):
+        return [StatedLink(kind, verb.meaning.endswith("-by"), line, slug, slug, parse_id(slug)) for slug in slugs]
+    # "Updated by: the platform team" speaks of no record.
+    return [StatedLink(kind, verb.meaning.endswith("-by"), line, names)] if kind == "supersedes" else []
+
+
+def _verb_before_link(link: re.Match[str]) -> str:
+    """Reads "[Superseded by ADR-5](file)" as "Superseded by [ADR-5](file)"."""
+    verb = VERBS.opening(link["text"])
+    if verb is None or not verb.meaning.endswith("-by"):
+        return link[0]
+    return f"{verb.written} {LINK_START}{link[0][verb.end + 1 :].lstrip()}"
+
+
+def _verbs_first(text: str) -> str:
+    """Where a language puts the verb around or after the record, an English one is put before it."""
+    for meaning, ending, pattern in _verbs_with_gaps():
+        if ending not in text:
+            continue
+        for found in reversed(list(pattern.finditer(text))):
+            between = " ".join(found.groups())
+            # With anything else in the gap, a passive verb may have the other record as its subject.
+            if meaning.endswith("-by") and _FILLERS.skip(MARK.sub("", ASIDE.sub("", between))):
+                continue
+            text = f"{text[: found.start()]} {meaning} {between}. {text[found.end() :]}"
+    return text
+
+
+@cache
+def _verbs_with_gaps() -> list[tuple[str, str, re.Pattern[str]]]:
+    """Each with its meaning and its last word. One with more gaps is tried first."""
+    any_words = r"[^.。;\n\ue000-\uf8ff]{0,60}?"
+    records = rf"((?:\w{{1,3}} )?{MARK.pattern}(?:[\s,]*{MARK.pattern})*{any_words})"
+    verbs = [(verb, name) for name in _VERB_LISTS for verb in languages.words(name) if _GAP in verb]
+    found = []
+    for verb, name in sorted(verbs, key=lambda each: (-each[0].count(_GAP), -len(each[0]), each)):
+        before, *after = (re.escape(part.strip()) for part in verb.split(_GAP))
+        pattern = rf"(?i){before}\s*{records}\s*{f'({any_words})'.join(after)}(?!\w)"
+        found.append((name.partition(".")[2], verb.rpartition(_GAP)[2].strip(), re.compile(pattern)))
+    return found
+
+
+def _kind(verb: Found, subject: str, place: Place) -> LinkKind | None:
+    """None unless the record states this, as a fact, of itself or of a part of itself."""
+    clause = CLAUSE_END.split(_with_commas(subject))[-1]
+    if _CONDITIONS.are_in(subject) or _DENIALS.are_in(clause):
+        return None
+    is_passive = verb.meaning.endswith("-by")
+    if is_passive and MARK.search(subject):
+        return None  # "ADR-3 (superseded by ADR-4)"
+    kind = _kind_of(verb, f"{clause} {verb.written}")
+    if _is_itself(clause):
+        return kind
+    if not _without_lead_in(subject):
+        # In the middle of a record, a bare "Superseded by …" is about the passage that it stands in.
+        return "amends" if place == "prose" and is_passive else kind
+    if not _without_lead_in(clause):
+        shares_subject = place == "field" or _is_itself(subject[: next(VERBS.all_in(subject), verb).start])
+        return kind if shares_subject else None
+    # "The retry rule is superseded by ADR-9"
+    names_a_part = place != "prose" or _THIS.opening(without_signs(subject))
+    return "amends" if is_passive and names_a_part else None
+
+
+def _kind_of(verb: Found, words: str) -> LinkKind:
+    return "amends" if verb.meaning.startswith("amend") or PARTLY.are_in(words) else "supersedes"
+
+
+def _is_itself(subject: str) -> bool:
+    """True for "This ADR has now been"."""
+    subject = _LEAD_INS.skip(subject)
+    itself = ITSELF.opening(subject)
+    return itself is not None and not _FILLERS.skip(subject[itself.end :])
+
+
+def _without_lead_in(subject: str) -> str:
+    """Nothing is left of "Update 2024-01-31: now"."""
+    return _LEAD_INS.skip(re.sub(r"\d", "", subject))
+
+
+def _with_commas(text: str) -> str:
+    """At the same length, with a comma for each "and"."""
+    for found in _AND.all_in(text):
+        text = text[: found.start] + ",".ljust(len(found.written)) + text[found.end :]
+    return text
+
+
+def _objects(text: str, is_from_old: bool) -> Iterator[tuple[str, bool]]:
+    """Each record that is listed after a verb, with the words after it, and whether only a part is meant."""
+    listing = _with_commas(_listing(text))
+    remarks_end = _next_verb(text, len(listing))
+    start, is_first = 0, True
+    for item in _BETWEEN_OBJECTS.split(listing):
+        mark = MARK.search(item)
+        if mark is None:
+            if is_first and _CITES.are_in(item):
+                return
+            continue
+        before, after = item[: mark.start()], item[mark.end() :].strip()
+        at = text.index(mark[0], start)
+        following = MARK.search(listing, at + 1) or MARK.search(text, len(listing), remarks_end)
+        named = text[at : following.start() if following else remarks_end]
+        is_a_piece = _PIECES.opening(after) is not None
+        is_limited_after = is_limited(named)
+        # In "…, and ADR-4 has the rest" a new sentence begins.
+        goes_on = not is_first and after[:1].islower() and not is_a_piece and not is_limited_after
+        if not _leads_to_record(before) or goes_on or _ELSEWHERE.are_in(after) or _DENIALS.opening(after):
+            return
+        is_an_adjective = bool(before.strip()) and after[:1].islower() and _WHOLE.skip(after) != ""
+        names_a_piece = is_a_piece or is_an_adjective or _WHOLE.skip(before) != ""
+        yield named, is_limited_after or PARTLY.are_in(before) or (names_a_piece and not is_from_old)
+        start, is_first = at, False
+
+
+def _listing(text: str) -> str:
+    """Up to the end of the statement or the next verb, with asides blanked. "(ADR-9)" alone is no aside."""
+    first = MARK.search(text)
+
+    def blanked(aside: re.Match[str]) -> str:
+        is_the_object = first and aside.start() + 1 == first.start()
+        return f" {aside[0][1:-1]} " if is_the_object else " " * len(aside[0])
+
+    text = ASIDE.sub(blanked, text)
+    return _STATEMENT_END.split(text[: _next_verb(text, 0)])[0].partition(")")[0]
+
+
+def _next_verb(text: str, start: int) -> int:
+    """Where it starts, with a "partly" before it."""
+    at = next((verb.start for verb in VERBS.all_in(text) if verb.start >= start), None)
+    partly = PARTLY.ending(text[:at]) if at else None
+    return partly.start if partly else len(text[:at])
+
+
+def _leads_to_record(before: str) -> bool:
+    """True for "the retry rule of", but not for "the queue, as required by" or "RFC"."""
+    words = without_signs(before)
+    if not words or before.endswith("  ") or not _FILLERS.skip(words):
+        return True
+    is_joined = _BEFORE_A_RECORD.ending(words.rstrip(" :[")) is not None
+    return is_joined and len(words) <= _LONGEST_LEAD_IN and not _CITES.are_in(words)
+
+
+def may_state_link(markdown: str) -> bool:
+    """A quick test. Text that fails it states none."""
+    return VERBS.are_in(markdown.replace("*", "")) or any(ending in markdown for _, ending, _ in _verbs_with_gaps())
