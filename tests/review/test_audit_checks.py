@@ -55,6 +55,16 @@ def test_an_edit_to_a_twin_ends_the_check_of_both(audited):
     assert unchecked(audited) == [OLD]
 
 
+def test_an_edit_anywhere_in_an_adr_ends_its_check(audited):
+    record = "# 1. Use files\n\n## Status\n\nAccepted\n\n## Decision\n\nFiles.\n\n## Consequences\n\nNo server.\n"
+    audited.write("docs/adr/0001-files.md", record)
+    audit(audited)
+    audited.write("docs/adr/0001-files.md", record.replace("\n", "\r\n"))
+    assert unchecked(audited) == []
+    audited.write("docs/adr/0001-files.md", record.replace("No server", "One server"))
+    assert unchecked(audited) == ["docs/adr/0001-files#adr/D1"]
+
+
 def test_the_latest_check_gives_the_date(repository):
     repository.log("add-cache", phase("Plan", "2026-01-05", f"**Cache in memory** — {LONG}"))
     repository.write("openspec/changes/add-cache/design.md", f"## Decisions\n\n### D1: Cache in memory\n\n{LONG}\n")

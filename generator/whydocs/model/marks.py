@@ -70,13 +70,16 @@ def opening_of(rationale: str) -> str:
 
 def text_digest(decision: "CatalogDecision") -> str:
     """Changes with any edit to what a decision says, other than to its white space."""
+    if decision.written.file_digest:
+        return decision.written.file_digest
     texts = [decision.title, decision.rationale]
     for option in decision.written.alternatives:
         texts += [option.alternative, option.reason]
-    if decision.phase.source == "adr":
-        texts.append(decision.phase.record.summary)  # its context
-    words = " ".join(texts).split()
-    return sha256(" ".join(words).encode(errors="replace")).hexdigest()[:_DIGEST_LENGTH]
+    return digest_of_words(" ".join(texts))
+
+
+def digest_of_words(text: str) -> str:
+    return sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:_DIGEST_LENGTH]
 
 
 def same_words(one: str, other: str) -> bool:

@@ -58,6 +58,8 @@ class Decision:
     stated_links: tuple[StatedLink, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     # What it turned down, where its own text lists that. A log lists alternatives for a whole phase.
     alternatives: tuple[Alternative, ...] = field(default=(), kw_only=True, compare=False, repr=False)
+    # Where the decision is a whole file, as an ADR is: the digest of that file's text.
+    file_digest: str = field(default="", kw_only=True, compare=False, repr=False)
 
     @property
     def tags(self) -> list[Tag]:

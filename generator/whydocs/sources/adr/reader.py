@@ -5,6 +5,7 @@ import re
 from whydocs.markdown.parser import parse_tree
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.document import Document
+from whydocs.model.marks import digest_of_words
 from whydocs.model.record_ids import RecordId, parse_id
 from whydocs.model.records import Decision, PhaseRecord
 from whydocs.model.standing import ENDED
@@ -43,6 +44,7 @@ def read_record(text: str, path: str) -> Document:
 
     decision = _decision(outline, fields, title.text)
     decision.stated_links = tuple(links)
+    decision.file_digest = digest_of_words(text)
     if status:
         set_status(decision, status, tree.diagnostics)
     record = PhaseRecord(
