@@ -132,7 +132,7 @@ def test_the_end_of_a_removed_worktree_does_not_close_the_main_checkouts_episode
     assert records(episode) == [] and open_episodes(episode)[0]["id"] == episode.id
 
 
-def test_an_episode_that_the_first_release_opened_in_a_worktree_closes(work):
+def test_an_episode_that_is_stored_in_a_worktree_s_own_folder_closes(work):
     fox = enter_worktree(work)
     fox.run("episode", "start")
     fox.run("episode", "checkpoint", "Half done")

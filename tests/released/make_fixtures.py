@@ -1,4 +1,4 @@
-"""Has the first release write fixtures/: python tests/released/make_fixtures.py PATH/TO/ITS/whydocs
+"""Has the release 2aa1ca7 write fixtures/: python tests/released/make_fixtures.py PATH/TO/ITS/whydocs
 
 Never run it with a later whydocs, and never edit its output: users have files just like these.
 """

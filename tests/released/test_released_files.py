@@ -1,4 +1,4 @@
-"""What users stored with the first release opens whole. make_fixtures.py had that release write the files."""
+"""What users stored with the release 2aa1ca7 opens whole. make_fixtures.py had that release write the files."""
 
 import json
 import shlex
@@ -20,7 +20,7 @@ from whydocs import (
     parse_markdown,
 )
 from whydocs.model.config import Config, SessionConfig
-from whydocs.project.settings import read_config
+from whydocs.project.config_file import read_config
 
 ANSWERS = json.loads((FIXTURES / "answers.json").read_text(encoding="utf-8"))
 LOG = "openspec/changes/add-cache/session-log.md"

@@ -16,7 +16,8 @@ def command(start: Path, /, source: Path, target: Path, dry_run: bool) -> None:
     IN and OUT may be the same file. Exits 0 whether or not anything was replaced; after exit 1, do not commit OUT.
     """
     from whydocs.cli._piped import report_done
-    from whydocs.project.settings import find_root, read_config
+    from whydocs.project.config_file import read_config
+    from whydocs.project.settings import find_root
     from whydocs.secrets.sanitize import count_kinds, describe
     from whydocs.write.replacement_notes import account_of
     from whydocs.write.sanitize_file import sanitize_file

@@ -12,7 +12,6 @@ from whydocs.project import paths
 from whydocs.project.adr_folders import adr_folders
 from whydocs.project.folders import FolderLister
 from whydocs.project.members import find_members, siblings_of
-from whydocs.project.paths import EXISTING_EPISODES as EXISTING_EPISODES
 from whydocs.project.schemas import apply_schemas
 
 _USUAL_FILES = {

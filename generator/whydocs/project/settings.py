@@ -8,7 +8,7 @@ from typing import Any
 from whydocs.model.config import Config, Project
 from whydocs.model.errors import UsageError
 from whydocs.project.adr_folders import POINTER_FILES, USUAL_PARENTS, adr_folders
-from whydocs.project.config_file import read_config as read_config
+from whydocs.project.config_file import read_config
 from whydocs.project.members import find_members, has_own_records
 from whydocs.project.roots import folders_upward, holds_openspec
 from whydocs.system.checkout import superproject, work_tree

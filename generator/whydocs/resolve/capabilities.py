@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from whydocs.model.catalog import Capability
 from whydocs.model.config import Config
-from whydocs.model.diagnostics import Problem as Problem
+from whydocs.model.diagnostics import Problem
 from whydocs.model.errors import did_you_mean
 from whydocs.model.layout import ChangeFolder, Layout
 from whydocs.model.references import is_capability_name

@@ -293,7 +293,7 @@ def _label_key(label: str) -> str:
 
 
 def _was_no_decision(change: Change, target: _Target) -> bool:
-    """The first release numbered some things that are none. A tag on one passed strict mode."""
+    """Some headings and remarks hold a number, which stored tags may name."""
     slug, number = target
     for phase in change.phases:
         if phase.source == "session-log" and slug in (None, phase.slug, phase.former_slug):

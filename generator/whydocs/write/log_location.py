@@ -10,9 +10,10 @@ from whydocs.model.errors import UsageError, did_you_mean
 from whydocs.model.layout import ChangeFolder
 from whydocs.model.references import change_name
 from whydocs.project import paths
+from whydocs.project.config_file import read_config
 from whydocs.project.discovery import discover
 from whydocs.project.members import find_members
-from whydocs.project.settings import find_root, open_project, read_config
+from whydocs.project.settings import find_root, open_project
 
 _LOG = "session-log.md"
 # What every file system allows: none of Windows' forbidden characters, and no dot or space at an end.

@@ -102,7 +102,7 @@ def find_workspace(start: Path) -> Workspace:
 
 
 def workspace_of(top: Path) -> Workspace:
-    """An open episode ends where it began, also if that was before `git init` or with an earlier release."""
+    """An open episode ends where it is stored, which may be from before `git init`, or in a worktree's own folder."""
     own = git_directory(top)
     for folder in (_folder_outside_git(top), own / "whydocs"):
         if (folder / STATE_FILE).exists():

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from whydocs.model.errors import FileError, UsageError, WhydocsError
-from whydocs.model.generated import NOTICE_WITHIN
-from whydocs.model.generated import is_generated as is_generated
+from whydocs.model.generated import NOTICE_WITHIN, is_generated
 from whydocs.publish.decisions.addresses import INDEX
 from whydocs.system.files import write_atomically
 from whydocs.system.locks import remove_drafts

@@ -5,8 +5,8 @@ from pathlib import Path
 from mkdocs.structure.files import Files
 
 from whydocs.model.config import Project
+from whydocs.model.generated import is_generated
 from whydocs.publish.decisions.addresses import INDEX, page_name
-from whydocs.publish.decisions.folder import is_generated
 from whydocs.publish.pages.addresses import capability_folder
 from whydocs.publish.pages.context import Context
 
