@@ -161,7 +161,7 @@ def test_an_adr_by_its_number(project):
     [
         ("add-cach#D1", 1, "there is no change 'add-cach'; did you mean 'add-cache#D1'?"),
         ("add-cache#D9", 1, "'add-cache' has no such decision"),
-        ("add-cache", 2, "is not a reference: write '<change>#D<n>'"),
+        ("add cache", 2, "is not a reference: write '<change>#D<n>'"),
         ("twice#D1", 1, "could mean 2 decisions; write 'twice#plan/D1' or 'twice#build/D1'"),
     ],
 )
@@ -211,3 +211,19 @@ def test_a_mark_whose_successor_is_gone_leaves_a_doubt(marked):
 def test_a_tag_that_links_nothing_is_named_beside_the_answer(history):
     history.log("use-hash", phase("Plan", "2026-04-01", "**Key by hash** `supersedes: add-cahce#D2` — paths move"))
     assert "use-hash/session-log.md:6" in history.run("show", "add-cache#D2").stderr
+
+
+def test_show_takes_every_reference_that_search_prints(project):
+    project.log("add-cache", phase("Plan", "2026-01-05", MEMORY) + REST + "\n### Open Questions\n- Cache how long?\n")
+    project.write("openspec/changes/add-cache/proposal.md", "# Faster pages\n\n## Why\n\nReaders wait.\n")
+    project.write("openspec/changes/add-cache/design.md", "## Open Questions\n- Which cache key?\n")
+    options = "\n## Considered Options\n\n- We sign a cookie\n- A cache server\n\n## Open Questions\n\n- Which cache?\n"
+    project.write("docs/adr/0007-cookies.md", ADR.format(status="Accepted") + options)
+    hits = json.loads(project.run("search", "cache", "--json").stdout)
+    hits += json.loads(project.run("search", "cache", "--json", "--kind", "alternative").stdout)
+    assert {hit["kind"] for hit in hits} == {"decision", "alternative", "question", "proposal"}
+    for hit in hits:
+        assert hit["title"] in project.run("show", hit["ref"]).stdout
+    change = shown(project, "add-cache")
+    assert (change["kind"], change["title"]) == ("change", "Faster pages")
+    assert [found["ref"] for found in change["findings"][:2]] == ["add-cache", "add-cache#plan/D1"]

@@ -50,7 +50,7 @@ def command(
     TERMS is any text, such as a few words or a whole question. Put -- before a term that starts with a hyphen.
     """
     from whydocs.query.filters import Filters
-    from whydocs.query.search.answer import hit_data, hit_lines
+    from whydocs.query.search.answer import finding_lines, hit_data
 
     inquiry = open_inquiry(start)
     catalog = inquiry.catalog
@@ -63,7 +63,7 @@ def command(
     if wants_json:
         print_json([hit_data(catalog, hit) for hit in best])
     elif best:
-        click.echo("\n\n".join("\n".join(hit_lines(catalog, hit)) for hit in best))
+        click.echo("\n\n".join("\n".join(finding_lines(catalog, hit.finding)) for hit in best))
         if len(results.hits) > limit:
             remark(f"\nThe best {limit} of {len(results.hits):,} matches; --limit shows more.")
     else:

@@ -15,12 +15,21 @@ def command(start: Path, reference: str, wants_json: bool) -> int:
     """Print a decision with its standing, its alternatives and what holds now.
 
     REF is <change>#<phase>/D<n>, or <change>#D<n> where only one phase has that number, or ADR-<n>.
+    <change> or <change>#<phase> lists what that records.
     """
     from whydocs.query.show import story_data
     from whydocs.query.show_text import story_text
 
     inquiry = open_inquiry(start)
     code = warn_of_gaps(inquiry.catalog)
+    if overview := inquiry.overview(reference):
+        from whydocs.query.overview import overview_data, overview_text
+
+        if wants_json:
+            print_json(overview_data(inquiry.catalog, overview))
+        else:
+            click.echo(overview_text(inquiry.catalog, overview))
+        return code
     story = inquiry.show(reference)
     if wants_json:
         print_json(story_data(story))

@@ -9,6 +9,7 @@ from whydocs.model.standing import Standing
 from whydocs.query.brief.private import private_topics
 from whydocs.query.filters import Filters
 from whydocs.query.inquiry import BRIEF_CHARACTERS, Inquiry, gap_warnings
+from whydocs.query.overview import overview_data
 from whydocs.query.related.suspects import suspect_data
 from whydocs.query.search.answer import hit_data
 from whydocs.query.search.findings import Kind
@@ -47,13 +48,16 @@ class Search(Tool):
 
 
 class Show(Tool):
-    """One decision in full: its rationale, standing, alternatives, marks, what it replaced, and what holds now."""
+    """One decision in full: its rationale, standing, alternatives, marks, what it replaced, and what holds now.
+    For a change's id or `<change>#<phase>`, a list of what it records."""
 
     name = "show"
     ref: Reference
 
     def run(self, workspace: Workspace) -> Reply:
         inquiry = workspace.inquiry()
+        if overview := inquiry.overview(self.ref):
+            return _reply(inquiry, overview_data(inquiry.catalog, overview))
         return _reply(inquiry, story_data(inquiry.show(self.ref)))
 
 

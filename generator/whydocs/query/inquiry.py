@@ -21,6 +21,7 @@ from whydocs.store import Shelf
 if TYPE_CHECKING:
     from whydocs.query.brief.budget import Topic
     from whydocs.query.brief.notes import Brief
+    from whydocs.query.overview import Overview
     from whydocs.query.related.suspects import Suspect
     from whydocs.query.search.answer import Results
     from whydocs.query.search.meaning import Progress
@@ -59,6 +60,15 @@ class Inquiry:
         from whydocs.query.show import show
 
         return show(self.catalog, reference)
+
+    def overview(self, reference: str) -> Overview | None:
+        """Of a change or a phase. None for anything else, such as a decision's reference."""
+        change_id, _, slug = reference.partition("#")
+        if change_id not in self.catalog.changes or "/" in slug:
+            return None
+        from whydocs.query.overview import find_overview
+
+        return find_overview(self.catalog, change_id, slug)
 
     def search(self, question: str, filters: Filters = NO_FILTERS, *, meaning: bool | None = None) -> Results:
         """With `meaning` None, the setting decides."""

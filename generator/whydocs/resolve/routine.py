@@ -25,8 +25,8 @@ _PLAINLY_THE_WORK = _any_of(
     r"cherry-pick(?:ed)?",
     r"rebased? (?:on|onto|against) \w+",
     r"(?:sub)?tasks? t?\d+\.\d\w*",  # "Split task 3.4"
+    r"(?:sequential|parallel|coordinated) tier",
     r"pre-?existing(?: \S+){0,2} (?:failures?|errors?|warnings?)",
-    r"(?:sequential|parallel|coordinated|inline) (?:tier|implementation)",
     r"(?:plan|proposal) approved",
     r"typos?|docstrings?",
 )
@@ -41,10 +41,7 @@ _SUBJECTS = {
         "ci|lint|smoke|e2e|flaky|pre-?existing|non-blocking|tests? (?:pass|fail)\\w*",
         "re-?(?:run|ran|validated?)|verified|assertions?|test(?:s|ability)?",
     ),
-    "tasks": _any_of(
-        r"(?:sub)?tasks?|checkbox(?:es)?|checklists?|checkpoints?",
-        r"work[- ]packages?|wp-[\w-]+|wps?\d*|dag",
-    ),
+    "tasks": _any_of("(?:sub)?tasks?|checkbox(?:es)?|checklists?|work[- ]packages?"),
     "plans": _any_of(
         "proposals?|specs?|scenarios?|requirements?|acceptance criteria|assumptions",
         r"design\.md|(?:this|single|one|separate)(?: \w+)? change",
@@ -54,12 +51,12 @@ _SUBJECTS = {
         r"(?:claude|agents)\.md|session[- ]log|(?:validation|review)[- ]report",
     ),
     "working": _any_of(
-        "this (?:session|run|turn)|single[- ]session|sub-?agents?|dispatch(?:ed|ing)",
-        "sequential(?:ly)?|parallel(?:ism|izability|i[sz]able)?|inline|execution|implementation",
+        "this (?:session|run|turn)|sub-?agents?",
+        "sequential(?:ly)?|parallel\\w*|inline|execution|implementation",
     ),
     "leftovers": _any_of(
         "defer(?:red|ring)?|follow-?ups?|skipped|scope|rescoped?|descoped?|unfixed",
-        r"skip(?= .*\b(?:phases?|checks?|steps?|gates?|tests?|review|findings?|bug|[a-z]\d+)\b)",
+        r"skip(?= .*\b(?:phases?|checks?|steps?|tests?|review|findings?)\b)",
         r"n/a|issues? #\d+|no \w+(?: \w+){0,3} (?:needed|required)",
     ),
     "sign-off": _any_of("approved|approval|signed|sign-off|authori[sz]ed|review(?:er|ers)?|findings?"),
@@ -71,17 +68,12 @@ _REPORTS_A_TOUCH_UP = _any_of(
     "tighten(?:ed)?|removed?|reword(?:ed)?|rewrote|regenerated?|split|align(?:ed)?|replaced|changed",
 )
 _REPORTS_AN_ACTION = _any_of("add(?:ed)?|moved?|renamed?|mark(?:ed)?|treat(?:ed)?|left|did not|used|kept|ran")
-# "Retries are always capped": a rule for the future.
-_STATES_A_RULE = _any_of(
-    "always|never|must|every|defaults?|policy|enforce\\w*|fails?[- ](?:closed|open|loud)",
-    r"per[- ]\w+|approach [a-d1-4]|d\d+",
-)
 # "Tasks are kept in Postgres"
 _SAYS_HOW_THINGS_ARE = _any_of("is|are|lives?|uses|reuses|owns|stays?|becomes?")
 _PAST_TENSE = re.compile(r"(?:only )?\w{3,}ed\b")  # "Reused the branch"
 _ONE_OCCASION = _any_of(
     r"this (?:session|run|turn|pr|branch|proposal)|already|was|were|(?:is|are) (?:done|complete)",
-    r"(?:user|operator)[- ](?:selected|confirmed|approved|chose)|wp-[\w-]+|wp\d+|tasks? t?\d[\d.]*|issues? #\d+",
+    r"(?:user|operator)[- ](?:selected|confirmed|approved|chose)|(?:tasks?|phase) t?\d[\d.]*|issues? #\d+",
     r"(?:only|just) (?:\w+ed)|added|removed|skipped|deferred|needed",
 )
 
@@ -91,24 +83,21 @@ _EVERYDAY_WORDS = _any_of(
     "sections?|comments|inline|parallel|sequential(?:ly)?|execution|approval|signed|authori[sz]ed",
 )
 _THIS_WORK = _any_of("gates?|phases?|checks|rollout|main|history|archiv\\w+")
-# "Block merges when tests fail" holds for every later occasion.
-_STATES_A_CONDITION = _any_of("when(?:ever)?|unless|if|always|never|must|from now on")
-# "Squash-merge all PRs", "Cherry-pick hotfixes to release branches"
-_FOR_EVERY_OCCASION = _any_of(
-    "from now on|going forward|in future|as a rule|by default|always|whenever|only when",
+# "Block merges when tests fail", "Squash-merge all PRs": a rule for every later occasion.
+_STATES_A_RULE = _any_of(
+    "when(?:ever)?|unless|if|always|never|must|from now on|going forward|in future|as a rule|by default",
     "(?:all|every|each) (?:prs?|pull requests?|merges?|releases?)|(?:release|feature) branches",
 )
 _NAMES_A_POLICY = _any_of("(?:(?:our|new|team|project) ){1,2}(?:policy|convention|rule)")
 
 _CLOSING_PHASE = re.compile(r"clean-?up|merg|archiv|validat|verif|wrap-?up|close-?out")
-_BUILDING_PHASE = re.compile(r"implement")
 _REVISING_PHASE = re.compile(r"iterat|review|refine|revis|\bfix")
 
 
 def is_routine(decision: Decision, phase: Phase) -> bool:
     """Whether it reads as housekeeping. Tags and marks, which overrule this, are not looked at."""
-    if phase.source == "adr":
-        return False
+    if phase.source in ("adr", "design"):
+        return False  # people put there what they mean to last
     title = decision.title.lower()
     title_subjects = _subjects(title)
     score = _title_score(title, title_subjects) + _phase_score(phase, title)
@@ -128,9 +117,9 @@ def _is_about_one_occasion(title: str, opening: str, phase: Phase) -> bool:
         return not _outlasts_the_closing(title, opening)
     if _SAYS_HOW_THINGS_ARE.search(title):
         return _ONE_OCCASION.search(title) is not None
-    if _REVISING_PHASE.search(phase.slug) or _BUILDING_PHASE.search(phase.slug):
+    if _REVISING_PHASE.search(phase.slug):
         return True
-    # While planning, most decisions are about the product, so the words have to show it.
+    # While planning and building, most decisions are about the product, so the words have to show it.
     if _REPORTS_A_TOUCH_UP.match(title) or _PAST_TENSE.match(title) or _PAST_TENSE.match(opening):
         return True
     text = f"{title} {opening}"
@@ -141,15 +130,13 @@ def _is_standing_rule(title: str, opening: str) -> bool:
     """How a team always merges or tests is a lasting decision, though it is about the work."""
     if _ONE_OCCASION.search(title) or _PAST_TENSE.match(title):
         return False
-    return bool(_FOR_EVERY_OCCASION.search(title) or _NAMES_A_POLICY.match(opening))
+    return bool(_STATES_A_RULE.search(title) or _NAMES_A_POLICY.match(opening))
 
 
 def _outlasts_the_closing(title: str, opening: str) -> bool:
     """Decisions about the product are made late too. One everyday word does not make them housekeeping."""
     if _PLAINLY_THE_WORK.search(title) or _ONE_OCCASION.search(title) or _PAST_TENSE.match(title):
         return False
-    if _STATES_A_CONDITION.search(title):
-        return True
     text = f"{title} {opening}"
     if _PLAINLY_THE_WORK.search(text) or _THIS_WORK.search(text):
         return False
@@ -164,14 +151,10 @@ def _title_score(title: str, subjects: set[str]) -> int:
         score = 2
     if _REPORTS_A_TOUCH_UP.match(title) or _REPORTS_AN_ACTION.match(title):
         score += 1
-    if _STATES_A_RULE.search(title):
-        score -= 2
     return score
 
 
 def _phase_score(phase: Phase, title: str) -> int:
-    if phase.source == "design":
-        return -3  # people put in a design what they mean to last
     if _CLOSING_PHASE.search(phase.slug):
         return 2
     if _REVISING_PHASE.search(phase.slug) and _REPORTS_A_TOUCH_UP.match(title):

@@ -52,7 +52,10 @@ def guess_remark(guessed: Mapping[str, Sequence[str]]) -> str:
 
 
 def hit_data(catalog: Catalog, hit: Hit) -> dict[str, object]:
-    finding = hit.finding
+    return finding_data(catalog, hit.finding) | {"fits": hit.fits}
+
+
+def finding_data(catalog: Catalog, finding: Finding) -> dict[str, object]:
     change = catalog.changes[finding.change]
     data: dict[str, object] = {"kind": finding.kind}
     if finding.kind == "decision":
@@ -64,11 +67,10 @@ def hit_data(catalog: Catalog, hit: Hit) -> dict[str, object]:
     else:
         data |= finding._asdict()
         data |= {"holds_now": [], "twin": None, "standing": None, "project": change.project}
-    return data | {"stage": change.stage, "fits": hit.fits}
+    return data | {"stage": change.stage}
 
 
-def hit_lines(catalog: Catalog, hit: Hit) -> Iterator[str]:
-    finding = hit.finding
+def finding_lines(catalog: Catalog, finding: Finding) -> Iterator[str]:
     yield one_line(finding.ref) + f"  ({one_line(', '.join(_facts(catalog, finding)))})"
     yield f"  {title_excerpt(finding.title, _EXCERPT_CHARACTERS)}"
     if finding.rationale:
