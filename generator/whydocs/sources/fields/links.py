@@ -17,6 +17,7 @@ from whydocs.sources.fields.limits import ASIDE, CLAUSE_END, PARTLY, is_limited
 from whydocs.sources.fields.mentions import MARK, Masked
 from whydocs.sources.fields.phrases import Found, Phrases, without_signs
 from whydocs.sources.fields.wording import LINK, LINK_START, without_links
+from whydocs.text.dates import DATE
 from whydocs.text.sentences import SENTENCE_END
 
 # In a "field" any clause is about the record. In its "head", one that opens a sentence is.
@@ -30,6 +31,7 @@ ITSELF = Phrases("grammar.itself", "grammar.this")
 NOTHING = Phrases("labels.nothing", "grammar.no-value")
 _FILLERS = Phrases("grammar.fillers", "parts.partly", "parts.wholly")
 _LEAD_INS = Phrases("grammar.lead-ins", "grammar.fillers", "parts.partly", "parts.wholly", "status.retired")
+_THIS_RECORD = Phrases("grammar.itself")
 _THIS = Phrases("grammar.this")
 _CONDITIONS = Phrases("links.conditions")
 _DENIALS = Phrases("links.denials")
@@ -60,15 +62,32 @@ def links_in(words: str, line: int, place: Place) -> list[StatedLink]:
     links = []
     for verb in VERBS.all_in(text):
         subject = _STATEMENT_END.split(text[max(0, verb.start - _LONGEST_SUBJECT) : verb.end])[-1]
-        kind = _kind(verb, subject.removesuffix(verb.written), place)
-        if kind is None:
-            continue
-        is_from_old = verb.meaning.endswith("-by")
+        after = text[verb.end : verb.end + _LONGEST_STATEMENT]
         verb_line = line + text.count("\n", 0, verb.start)
-        for named, is_a_part in _objects(text[verb.end : verb.end + _LONGEST_STATEMENT], is_from_old):
+        for kind, is_from_old, named in _stated_by(verb, subject.removesuffix(verb.written), after, place):
             mention = masked.mention(named[0])._replace(written=masked.unmasked(named))
-            links.append(StatedLink("amends" if is_a_part else kind, is_from_old, verb_line, *mention))
+            links.append(StatedLink(kind, is_from_old, verb_line, *mention))
     return links
+
+
+def _stated_by(verb: Found, subject: str, after: str, place: Place) -> Iterator[tuple[LinkKind, bool, str]]:
+    """For each link: its kind, whether this is the old record, and the text from the other record on."""
+    clause = CLAUSE_END.split(_with_commas(subject))[-1]
+    if _CONDITIONS.are_in(_LEAD_INS.skip(subject)) or _DENIALS.are_in(clause):
+        return
+    kind = _kind_of(verb, f"{clause} {verb.written}")
+    is_passive = verb.meaning.endswith("-by")
+    if is_passive and MARK.search(subject):
+        # "ADR-3 is superseded by this ADR" is a link of this record. "ADR-3 (superseded by ADR-4)" is not.
+        other, *more = MARK.finditer(subject)
+        if _THIS_RECORD.opening(after.lstrip()) and not more:
+            before, between = subject[: other.start()], ASIDE.sub("", subject[other.end() :])
+            names_a_piece = _WHOLE.skip(before) or _FILLERS.skip(between)
+            yield "amends" if names_a_piece or is_limited(after) else kind, False, other[0]
+        return
+    extent = _extent(subject, clause, verb, place)
+    for named, is_a_part in _objects(after, is_passive) if extent else ():
+        yield "amends" if is_a_part or extent == "part" else kind, is_passive, named
 
 
 def links_in_status(value: str, line: int) -> list[StatedLink]:
@@ -146,26 +165,20 @@ def _verbs_with_gaps() -> list[tuple[str, str, re.Pattern[str]]]:
     return found
 
 
-def _kind(verb: Found, subject: str, place: Place) -> LinkKind | None:
-    """None unless the record states this, as a fact, of itself or of a part of itself."""
-    clause = CLAUSE_END.split(_with_commas(subject))[-1]
-    if _CONDITIONS.are_in(subject) or _DENIALS.are_in(clause):
-        return None
+def _extent(subject: str, clause: str, verb: Found, place: Place) -> Literal["whole", "part"] | None:
+    """How much of this record is the verb's subject. `clause` is the last clause of what stands before the verb."""
     is_passive = verb.meaning.endswith("-by")
-    if is_passive and MARK.search(subject):
-        return None  # "ADR-3 (superseded by ADR-4)"
-    kind = _kind_of(verb, f"{clause} {verb.written}")
     if _is_itself(clause):
-        return kind
+        return "whole"
     if not _without_lead_in(subject):
         # In the middle of a record, a bare "Superseded by …" is about the passage that it stands in.
-        return "amends" if place == "prose" and is_passive else kind
-    if not _without_lead_in(clause):
-        shares_subject = place == "field" or _is_itself(subject[: next(VERBS.all_in(subject), verb).start])
-        return kind if shares_subject else None
-    # "The retry rule is superseded by ADR-9"
-    names_a_part = place != "prose" or _THIS.opening(without_signs(subject))
-    return "amends" if is_passive and names_a_part else None
+        return "part" if place == "prose" and is_passive else "whole"
+    if not _without_lead_in(clause):  # "Accepted, and replaces", "This ADR amends ADR-2 and replaces"
+        first_subject = subject[: next(VERBS.all_in(subject), verb).start]
+        return "whole" if place == "field" or _is_itself(first_subject) else None
+    # "The retry rule of this ADR is superseded by"
+    names_a_part = place != "prose" or _THIS.opening(without_signs(subject)) or _THIS_RECORD.are_in(clause)
+    return "part" if is_passive and names_a_part else None
 
 
 def _kind_of(verb: Found, words: str) -> LinkKind:
@@ -181,7 +194,7 @@ def _is_itself(subject: str) -> bool:
 
 def _without_lead_in(subject: str) -> str:
     """Nothing is left of "Update 2024-01-31: now"."""
-    return _LEAD_INS.skip(re.sub(r"\d", "", subject))
+    return _LEAD_INS.skip(DATE.sub("", subject))
 
 
 def _with_commas(text: str) -> str:
@@ -213,7 +226,7 @@ def _objects(text: str, is_from_old: bool) -> Iterator[tuple[str, bool]]:
         if not _leads_to_record(before) or goes_on or _ELSEWHERE.are_in(after) or _DENIALS.opening(after):
             return
         is_an_adjective = bool(before.strip()) and after[:1].islower() and _WHOLE.skip(after) != ""
-        names_a_piece = is_a_piece or is_an_adjective or _WHOLE.skip(before) != ""
+        names_a_piece = is_a_piece or is_an_adjective or _WHOLE.skip(text[at - len(before) : at]) != ""
         yield named, is_limited_after or PARTLY.are_in(before) or (names_a_piece and not is_from_old)
         start, is_first = at, False
 
