@@ -63,7 +63,7 @@ def test_a_doubt_and_the_last_check(two):
     two.log("b", phase("Plan", "2026-02-01", "**Evict by size** — this replaces add-cache#plan/D1"))
     two.write(".whydocs/marks/1.toml", f'version = 1\nby = "x"\ndate = 2026-03-04\n[checked]\n"{OLD}" = "In memory"\n')
     text = page(two)
-    assert "| [Evict by age](#add-cache--plan-d1) | In force, in doubt |" in text
+    assert "| [Evict by age](#add-cache--plan-d1) | Recorded, in doubt |" in text
     assert "> **In doubt:** [Evict by size](../../openspec/changes/b/session-log.md?plain=1#L6)" in text
     assert text.count("Last checked against later decisions on 2026-03-04.") == text.count("Never checked") == 1
 
@@ -111,7 +111,7 @@ def test_a_retired_capability(project):
 def test_unusual_capability_names(project, name, file):
     project.write(f"openspec/specs/{name}/spec.md", "# x\n")
     project.log("a", phase("Plan", "2026-01-05", f"**A | B** `architectural: {name}` — why"))
-    assert "| [A \\| B](#a--plan-d1) | In force |" in page(project, file)
+    assert "| [A \\| B](#a--plan-d1) | Recorded |" in page(project, file)
     link = {"README": "[README](README_.md)"}.get(name, "[My \\[old\\] area](My%20%5Bold%5D%20area.md)")
     assert link in page(project, "README")
 
@@ -184,7 +184,7 @@ def test_an_unchanged_entry_is_reused_and_one_that_links_to_a_changed_one_is_not
 def test_the_table_of_a_long_page_is_cut(project):
     project.log("a", phase("Plan", "2026-01-05", *(f"**T{n}** `architectural: caching` — why" for n in range(101))))
     text = page(project)
-    assert (text.count("| In force |"), text.count("\n### "), text.count("These are the newest.")) == (100, 101, 1)
+    assert (text.count("| Recorded |"), text.count("\n### "), text.count("These are the newest.")) == (100, 101, 1)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from scratch import phase
 from verifying import CODE, REF, add_cache, answer, place, verdict
 
 QUESTIONS = [("show", REF), ("search", "cache"), ("why", "src/cache.py"), ("brief", "cache in memory")]
@@ -45,3 +46,36 @@ def test_a_statement_is_shown_as_a_model_s_beside_the_author_s_words(cached):
     shown = cached.run("show", REF).stdout
     assert "one process serves every request" in shown and "Verified" not in shown
     assert "In a model's words: Prices stay inside the process." in shown
+
+
+def test_code_that_differs_is_never_handed_over_as_settled(cached):
+    answer(cached, verdict(REF, "differs", place(cached), why="Entries are written to disk."))
+    for text in answers(cached):
+        assert "Code differs" in text and "Entries are written to disk." in text and "src/cache.py:4-6" in text
+    brief = json.loads(cached.run("brief", "cache in memory", "--json").stdout)
+    assert (brief["holds"], [each["ref"] for each in brief["drifted"]]) == ([], [REF])
+    assert REF not in reminder(cached)
+
+
+def test_a_detail_that_differs_goes_wherever_the_decision_does(cached):
+    answer(cached, verdict(REF, "detail", place(cached), why="The limit is 500 entries."))
+    for text in (*answers(cached), reminder(cached)):
+        assert "Verified" in text and "The limit is 500 entries." in text
+
+
+def test_search_finds_the_statement_and_the_question(cached):
+    assert REF not in cached.run("search", "wombat", code=None).stdout
+    answer(cached, verdict(REF, "uncheckable", statement="Wombats stay inside.", question="Where are quokkas?"))
+    assert REF in cached.run("search", "wombat").stdout and REF in cached.run("search", "quokka").stdout
+
+
+def test_search_prefers_what_holds(project):
+    project.log("one", phase("Plan", "2026-01-05", "**Sign receipts** — they are disputed"))
+    project.log("two", phase("Plan", "2026-02-05", "**Sign invoices** — they are disputed"))
+
+    def first():
+        return json.loads(project.run("search", "sign", "--json").stdout)[0]["ref"]
+
+    assert first() == "two#plan/D1"
+    answer(project, verdict("two#plan/D1", "gone", statement=""))
+    assert first() == "one#plan/D1"

@@ -191,5 +191,5 @@ def test_a_chain_names_records_by_their_own_numbers(project):
     project.write("docs/adr/0033-b.md", record.format(33, "Amends [3. Networks](0003-a.md)"))
     project.run("site")
     chain = page(project, "sessions/docs/adr/0003-a").text
-    assert "ADR 33: Networks In force amends ADR 3 " in chain and "2 ADR 33" not in chain
+    assert "ADR 33: Networks Recorded amends ADR 3 " in chain and "2 ADR 33" not in chain
     assert "amends ADR 3: Networks" in page(project).text

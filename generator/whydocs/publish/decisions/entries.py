@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.marks import PAIR_KINDS, Mark, MarkKind
 from whydocs.model.records import Alternative
-from whydocs.model.standing import NOTHING_RECORDED
+from whydocs.model.standing import NOTHING_RECORDED, STANDING_WORDS
 from whydocs.model.text import one_line
 from whydocs.publish.decisions.addresses import Viewpoint, page_address
 from whydocs.publish.links import Origin, fragment, is_relative, linked_paths, outside_address
@@ -67,6 +67,8 @@ class PageEntry(NamedTuple):
     proposed_changes: Sequence[Link]
     doubted_by: Sequence[Link]
     checked_on: str | None
+    statement: str  # written by a model
+    finding: str  # the verdict of its verification, with the day
     marks: Sequence[MarkNote]
     twin: Link | None
     other_anchors: Sequence[str]  # its twin's
@@ -116,7 +118,7 @@ class EntryWriter:
             superseded_by=self._links(decision.superseded_by),
             holds_now=self._links(decision.holds_now) if is_further_along else (),
             standing=decision.standing,
-            standing_words=decision.standing_words,
+            standing_words=STANDING_WORDS[decision.standing],  # never "Verified", which an edit to the code can end
             reason=_safe_reason(decision.reason),
             is_uncontested=decision.reason == NOTHING_RECORDED,
             takes_effect=self._takes_effect(decision),
@@ -125,6 +127,8 @@ class EntryWriter:
             proposed_changes=self._links(decision.proposed_changes),
             doubted_by=self._links(decision.doubted_by),
             checked_on=decision.checked_on,
+            statement=escape_text(decision.verification.statement) if decision.verification else "",
+            finding=_finding(decision),
             marks=self._marks(decision),
             twin=twin and Link(self._source(twin).name, self._ref(twin.ref), self._address_in_file(twin)),
             other_anchors=[self._viewpoint.anchor(twin)] if twin and twin.project == decision.project else [],
@@ -220,3 +224,12 @@ class EntryWriter:
             text = f"{option.alternative} — {option.reason}" if option.reason else option.alternative
             lines.append(safe_inline(text, self._source(owner).origin, opens_line=True))
         return list(filter(None, lines))
+
+
+def _finding(decision: CatalogDecision) -> str:
+    verification = decision.verification
+    if verification is None:
+        return ""
+    why = "" if verification.why == decision.reason else verification.why
+    edited = "The decision has changed since." if verification.is_outdated else ""
+    return escape_text(one_line(f"{verification.finding} {why} {edited}"))

@@ -6,6 +6,7 @@ from pathlib import Path
 from mkdocs.structure.files import Files
 
 from whydocs.model.catalog import CatalogDecision
+from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.site import ROOT
 
@@ -28,7 +29,7 @@ class OwnRecords:
         if record is None:
             return html
         address = self._to.decision(record).replace(ROOT, "../" * url.count("/"))
-        badge = f'<b class="wd-standing wd-{record.standing}">{record.standing_words}</b>'
+        badge = f'<b class="wd-standing wd-{badge_of(record)}">{record.standing_words}</b>'
         link = f'<a href="{escape(address)}">Its history, and what holds now</a>'
         notice = f'<div class="wd"><p>{badge} {escape(record.reason)} {link}</p></div>'
         title, end_of_title, rest = html.partition("</h1>")

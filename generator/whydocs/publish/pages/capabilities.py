@@ -8,8 +8,9 @@ from markupsafe import Markup, escape
 
 from whydocs.markdown.html import join_blocks
 from whydocs.model.catalog import Capability, CatalogDecision
-from whydocs.model.standing import STANDING_WORDS, STANDINGS, Standing, holds
+from whydocs.model.standing import STANDING_WORDS, STANDINGS, holds
 from whydocs.publish.pages.addresses import capability_folder
+from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.chains import find_chains
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
@@ -31,7 +32,7 @@ class Summary(NamedTuple):
     retired: bool
     purpose: str
     latest: CatalogDecision | None  # of those that hold
-    standings: Counter[Standing]
+    standings: Counter[str]  # by badge
     inferred: int
 
     @property
@@ -50,7 +51,7 @@ def summarize_capabilities(context: Context) -> list[Summary]:
             capability.retired,
             purpose=summarize(opening[0].text) if opening else "",
             latest=next((decision for decision in decisions if decision.holds), None),
-            standings=Counter(decision.standing for decision in decisions),
+            standings=Counter(map(badge_of, decisions)),
             inferred=sum(map(context.listing.is_inferred, decisions)),
         )
         summaries.append(summary)

@@ -37,7 +37,7 @@ class Cards:
         return Block("prose", str(self._macros.in_phase(decision, title, body, relations)), decision.line)
 
     def _relations(self, decision: CatalogDecision) -> Markup:
-        if decision.supersedes or decision.amends or decision.twin or decision.marks:
+        if decision.supersedes or decision.amends or decision.twin or decision.marks or decision.verification:
             return Markup(self._macros.relations(decision))
         return Markup()
 

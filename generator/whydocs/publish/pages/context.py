@@ -19,12 +19,12 @@ from whydocs.model.catalog import Catalog, CatalogDecision, Change, Phase
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import RULES
 from whydocs.model.references import change_name, format_reference
-from whydocs.model.standing import STANDING_WORDS
 from whydocs.model.text import counted
 from whydocs.project.ignored import IgnoredFiles, top_of
 from whydocs.project.members import publishes_ignored
 from whydocs.publish.listing import Listing
 from whydocs.publish.pages.addresses import Addresses
+from whydocs.publish.pages.badges import BADGE_WORDS, badge_of
 from whydocs.publish.pages.git_dates import dates_from_git
 from whydocs.publish.pages.host import Host, Hosts, find_host
 from whydocs.publish.pages.titles import change_title, readable_period
@@ -63,7 +63,8 @@ class Context:
             "counted": counted,
             "title_of": change_title,
             "period": readable_period,
-            "standing_words": STANDING_WORDS,
+            "standing_words": BADGE_WORDS,
+            "badge_of": badge_of,
             "rules": RULES,
             "once": cache(_call),
             "markdown_text": escape_text,
@@ -158,7 +159,7 @@ class Context:
         """All that the start of a card's footer shows. Thousands of cards share a few of these."""
         checks = decision.reason, decision.checked_on, self.is_check_incomplete(decision)
         places = self.pages_of(decision), self.listing.is_inferred(decision)
-        return decision.standing, *checks, decision.routine, *places
+        return badge_of(decision), *checks, decision.routine, *places
 
     def date_of(self, phase: Phase) -> str | None:
         return phase.date or self.git_dates.get((phase.path, phase.slug))

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.decision_json import as_json
+from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.pagination import Item, Pages
@@ -55,7 +56,7 @@ def _row(context: Context, decision: CatalogDecision, page: int) -> list[object]
     return [
         decision.ref,
         page,
-        decision.standing,
+        badge_of(decision),
         date or "",
         agent_family(decision.phase.record.agent_type),
         context.pages_of(decision),

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from whydocs.model.catalog import CatalogDecision, Change
 from whydocs.publish.pages.activity import activity, chart_unit
+from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.capabilities import Summary
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
@@ -48,7 +49,7 @@ def digest(
     lasting = [decision for decision in decisions if not decision.routine]
     busiest = sorted(summaries, key=lambda summary: -summary.total)[:_CAPABILITIES]
     return {
-        "standings": Counter(decision.standing for decision in decisions),
+        "standings": Counter(map(badge_of, decisions)),
         "checked": sum(decision.checked_on is not None for decision in decisions),
         "doubted": sum(bool(decision.doubted_by) and decision.holds for decision in decisions),
         "latest": [Markup(views[decision.change].cards[decision.ref]) for decision in _latest(lasting)],

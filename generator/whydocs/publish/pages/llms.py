@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from whydocs.model.catalog import CatalogDecision
-from whydocs.model.standing import STANDINGS
 from whydocs.publish.pages.addresses import capability_path, root_from
+from whydocs.publish.pages.badges import BADGE_WORDS, badge_of
 from whydocs.publish.pages.capabilities import Summary
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
@@ -33,9 +33,9 @@ def files_for_agents(
 
 def _entries(views: Mapping[str, ChangeView], decisions: Sequence[CatalogDecision]) -> dict[str, list[str]]:
     """By standing, so that an agent which stops reading early has seen what holds."""
-    entries: dict[str, list[str]] = {standing: [] for standing in STANDINGS}
+    entries: dict[str, list[str]] = {badge: [] for badge in BADGE_WORDS}
     for decision in decisions:
-        entries[decision.standing].append(views[decision.change].markdown[decision.ref])
+        entries[badge_of(decision)].append(views[decision.change].markdown[decision.ref])
     return entries
 
 

@@ -5,6 +5,7 @@ from hashlib import sha256
 import msgspec
 
 from whydocs.model.catalog import CatalogDecision, Change
+from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.chains import find_chains
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
@@ -89,7 +90,7 @@ def _shown_of_linked(context: Context, ref: str) -> object:
     if other is None:
         return None
     title = context.record_name(other), other.title
-    return title, other.standing, other.anchor, other.phase.source, context.has_page(other)
+    return title, badge_of(other), other.anchor, other.phase.source, context.has_page(other)
 
 
 def _digest(*facts: object) -> bytes:

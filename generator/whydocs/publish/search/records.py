@@ -9,6 +9,7 @@ import msgspec
 from whydocs.markdown.html import Surroundings, blocks_html, title_html
 from whydocs.model.catalog import CatalogDecision, Change
 from whydocs.model.standing import NOTHING_RECORDED
+from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.site import ROOT, SitePage
 from whydocs.publish.search.passages import Passage, passages, text_in, title_in
@@ -47,6 +48,7 @@ class Record(msgspec.Struct, omit_defaults=True):
     address: str  # from the site's root
     title: str
     text: str = ""
+    statement: str = ""  # written by a model
     place: list[str] = []  # the page, then the headings that enclose it
     standing: str = ""
     labels: list[str] = []  # the standing's words first, or what it is if it is no decision
@@ -121,7 +123,7 @@ def all_that_records_show(context: Context, change: Change, decisions: list[Cata
                 facts.append((one.ref, one.phase.date, one.capabilities, one.inferred_capabilities))
         if decision.twin and (twin := catalog.linked(decision.twin)).change != change.id:
             facts.append((twin.title, twin.rationale, catalog.is_repeat(decision)))
-        facts.append((decision.standing, decision.reason, decision.routine, decision.checked_on))
+        facts.append((decision.standing, decision.reason, decision.routine, decision.checked_on, decision.verification))
         facts.append(_links(context, decision))
     return msgspec.msgpack.encode(facts)
 
@@ -161,6 +163,7 @@ class _ChangeRecords:
         record = Record(
             address=self._context.to.decision(decision).removeprefix(ROOT),
             title=_title(decision.title) or decision.ref,
+            statement=decision.verification.statement if decision.verification else "",
             place=[decision.ref],
             date=decision.phase.date,
         )
@@ -213,13 +216,15 @@ class _ChangeRecords:
         return None
 
     def _with_standing(self, record: Record, decision: CatalogDecision) -> Record:
-        record.standing = decision.standing
+        record.standing = badge_of(decision)
         record.labels = [decision.standing_words]
         if decision.routine:
             record.labels.append("Routine")
         if decision.holds:
             record.checked = f"checked {decision.checked_on}" if decision.checked_on else "never checked"
         record.reason = "" if decision.reason == NOTHING_RECORDED else decision.reason
+        if decision.holds and decision.verification:
+            record.reason = f"{record.reason} {decision.verification.caveat}".strip()
         record.links = _links(self._context, decision)
         return record
 

@@ -12,7 +12,7 @@ from whydocs.model.text import one_line
 from whydocs.query import UNCHECKED
 from whydocs.query.brief.budget import Note, Topic, layout
 from whydocs.query.search.answer import Hit, hit_data
-from whydocs.query.wording import later_decisions, link_line, remarks, without_twins
+from whydocs.query.wording import code_lines, later_decisions, link_line, remarks, without_twins
 from whydocs.text.words import stems
 
 TITLE_CHARACTERS = 160
@@ -60,6 +60,7 @@ def logged_topics(catalog: Catalog, hits: Sequence[Hit]) -> list[Topic]:
     rejected = list(islice(_rejected(catalog, relevant), _MOST_REJECTED))
     return [
         Topic("holds", "Decisions that hold", holding, delay=0),
+        Topic("drifted", "Code differs, not settled", notes_of("drifted"), delay=1),
         Topic("rejected", "Already rejected", rejected, delay=2),
         Topic("superseded", "Superseded", notes_of("superseded"), delay=1),
         Topic("retired", "Retired", notes_of("retired"), delay=3),
@@ -154,6 +155,7 @@ def _note(catalog: Catalog, decision: CatalogDecision, suspected_by: Sequence[Ca
     """Later decisions are part of the headline, so that no budget parts them from it."""
     facts = [decision.ref, decision.standing_words, decision.phase.date, *remarks(decision)]
     lines = [_cited(decision.title, facts)]
+    lines += code_lines(decision)
     later = list(later_decisions(catalog, decision))
     later += [("May be reversed by", found) for found in suspected_by if found.ref not in decision.doubted_by]
     for words, found in later[:_MOST_LATER_DECISIONS]:

@@ -11,7 +11,7 @@ from whydocs.model.catalog import Catalog
 from whydocs.query.search.embedder import Embedder, Vectors
 from whydocs.query.search.findings import Finding
 from whydocs.query.search.ranking import Match, Ranked
-from whydocs.query.search.weights import feature_title
+from whydocs.query.search.weights import feature_title, restated
 from whydocs.store import Shelf
 
 # What the best match by words adds to a likeness, which runs up to 1, if it holds the whole question.
@@ -95,6 +95,8 @@ def _texts(catalog: Catalog, finding: Finding) -> Iterator[str]:
             statements.append((twin.title, twin.rationale))
         if decision.phase.source == "adr" and decision.phase.record.summary:
             statements.append((decision.title, decision.phase.record.summary))  # its context
+        if plain_words := restated(decision):
+            statements.append((decision.title, plain_words))
     feature = feature_title(catalog.changes[finding.change]).replace("-", " ")
     for title, rationale in statements:
         text = f"{feature}: {title}. {rationale[:_TEXT_CHARACTERS]}".removeprefix(": ")

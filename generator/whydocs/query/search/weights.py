@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from whydocs.model.catalog import Catalog, Change
+from whydocs.model.catalog import Catalog, CatalogDecision, Change
 from whydocs.query.search.findings import Finding, Kind
 from whydocs.text.words import is_name, terms
 
@@ -19,6 +19,8 @@ class Field(NamedTuple):
 
 TITLE = Field(weight=2, typical_terms=7, length_effect=0.5)
 RATIONALE = Field(weight=1, typical_terms=50, length_effect=0.75)
+# A judge's plain sentence, and the question that a newcomer would ask.
+RESTATED = Field(weight=1.5, typical_terms=20, length_effect=0.5)
 # All of a proposal or an ADR.
 WHOLE_TEXT = Field(weight=0.5, typical_terms=500, length_effect=0.75)
 # A decision rarely names the feature that it belongs to, and a question nearly always does.
@@ -34,6 +36,8 @@ HALF_WEIGHT_COUNT = 1.6
 # The other kinds are short or hold every word, which the formula rewards. But the decision is the answer.
 KIND_FACTORS: dict[Kind, float] = {"decision": 1, "alternative": 0.6, "question": 0.6, "proposal": 0.6}
 ROUTINE_FACTOR = 0.8
+# Of two that fit equally, what holds comes first. A close fit still wins, since it leads to its successor.
+NOT_HOLDING_FACTOR = 0.85
 
 
 def term_weights(catalog: Catalog, finding: Finding) -> dict[str, int]:
@@ -56,6 +60,11 @@ def whole_text(catalog: Catalog, finding: Finding) -> str:
     if is_adr or finding.kind == "proposal":
         return change.documents[finding.path].text
     return ""
+
+
+def restated(decision: CatalogDecision) -> str:
+    verification = decision.verification
+    return f"{verification.question} {verification.statement}".strip() if verification else ""
 
 
 def feature_title(change: Change) -> str:
@@ -104,10 +113,16 @@ def _fields(catalog: Catalog, finding: Finding) -> list[tuple[Field, str]]:
     if finding.kind == "decision" and (twin_ref := catalog.decisions[finding.ref].twin):
         twin = catalog.decisions[twin_ref]
         title, rationale = f"{title} {twin.title}", f"{rationale} {twin.rationale}"
-    return [(TITLE, title), (RATIONALE, rationale), (WHOLE_TEXT, whole_text(catalog, finding))]
+    fields = [(TITLE, title), (RATIONALE, rationale), (WHOLE_TEXT, whole_text(catalog, finding))]
+    if finding.kind == "decision":
+        fields.append((RESTATED, restated(catalog.decisions[finding.ref])))
+    return fields
 
 
 def _factor(catalog: Catalog, finding: Finding) -> float:
-    if finding.kind == "decision" and catalog.decisions[finding.ref].routine:
-        return ROUTINE_FACTOR
-    return KIND_FACTORS[finding.kind]
+    factor = KIND_FACTORS[finding.kind]
+    if finding.kind == "decision":
+        decision = catalog.decisions[finding.ref]
+        factor *= ROUTINE_FACTOR if decision.routine else 1
+        factor *= 1 if decision.holds else NOT_HOLDING_FACTOR
+    return factor

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from whydocs.model.catalog import Catalog
 from whydocs.query.search.findings import Finding, decisions_by_change
 from whydocs.query.search.vocabulary import synonym_table
-from whydocs.query.search.weights import FULL_WEIGHT, term_weights
+from whydocs.query.search.weights import FULL_WEIGHT, restated, term_weights
 from whydocs.store import Shelf, key_of
 
 NO_PROPOSAL = -1
@@ -60,7 +60,7 @@ def _weights(catalog: Catalog, found: Sequence[Finding], shelf: Shelf) -> Iterat
         own = list(group)
         digests = [document.digest for document in catalog.changes[change_id].documents.values()]
         names = [(finding.ref, finding.capabilities) for finding in own]
-        marked = [(decision.twin, decision.routine) for decision in decisions[change_id]]
+        marked = [(each.twin, each.routine, each.holds, restated(each)) for each in decisions[change_id]]
         builders[key_of(digests, names, marked)] = partial(_weigh, catalog, own)
     return chain.from_iterable(shelf.parts("word-parts", list[dict[str, int]], builders))
 

@@ -90,7 +90,7 @@
       parts.push(" ", element("b", {}, `${label}:`), " ", path ? link(path, title) : title);
     }
     if (!reason && !links.length) return "";
-    const colour = standing === "in-force" ? "" : `wd-${standing}`; // a notice is a warning, and never green
+    const colour = ["in-force", "verified"].includes(standing) ? "" : `wd-${standing}`; // a notice is a warning, and never green
     return element("p", { className: `wd-notice ${colour}` }, ...parts);
   }
 
@@ -103,7 +103,8 @@
     const facts = element("small", {}, ...badges, [place.join(" › "), date, checked].filter(Boolean).join(" · "));
     const heading = element("strong", {}, ...marked(title, occurrences(question, title)));
     const shown = record.lacksText ? element("span", {}, NO_TEXT) : excerpt(question, text);
-    return element("li", {}, link(record.address, heading, " ", facts, " ", shown), notice(record));
+    const restated = record.statement ? excerpt(question, `In a model's words: ${record.statement}`) : "";
+    return element("li", {}, link(record.address, heading, " ", facts, " ", shown, " ", restated), notice(record));
   }
 
   Object.assign(window.whydocsSearch, { element, resultItem });
