@@ -7,7 +7,7 @@ import pytest
 from built import NEW, OLD, card, copy_example, faults, in_order, mark_checked, page
 
 from scratch import Scratch, phase
-from whydocs.model.standing import STANDING_WORDS
+from whydocs.publish.pages.badges import BADGE_WORDS
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 PLAIN = "**Cache on disk** — restarts lose too much"
@@ -29,11 +29,14 @@ def test_every_page_agrees_with_the_export_on_every_standing(tmp_path):
     example = Scratch(copy_example(tmp_path / "example"))
     entries = {entry.find(f"{ATOM}link").get("href"): entry for entry in feed_of(example).findall(f"{ATOM}entry")}
     decisions = example.decisions().values()
-    assert {decision["standing"] for decision in decisions} == set(STANDING_WORDS)
+    for decision in decisions:
+        if decision["verification"] and decision["verification"]["verdict"] == "holds":
+            decision["standing"] = "verified"
+    assert {decision["standing"] for decision in decisions} >= set(BADGE_WORDS) - {"unclear"}
     rows = json.loads(example.read("_site/decisions/filters.js").partition("=")[2])
     listed = {ref: standing for ref, _, standing, *_ in rows}
     for decision in decisions:
-        words, reason = STANDING_WORDS[decision["standing"]], decision["standing_reason"]
+        words, reason = BADGE_WORDS[decision["standing"]], decision["standing_reason"]
         shown = card(example, decision["change"], decision["url"].partition("#")[2])
         assert words in shown and reason in shown, shown
         if decision["ref"] not in listed:

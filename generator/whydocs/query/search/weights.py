@@ -36,7 +36,7 @@ HALF_WEIGHT_COUNT = 1.6
 # The other kinds are short or hold every word, which the formula rewards. But the decision is the answer.
 KIND_FACTORS: dict[Kind, float] = {"decision": 1, "alternative": 0.6, "question": 0.6, "proposal": 0.6}
 ROUTINE_FACTOR = 0.8
-# Of two that fit equally, what holds comes first. A close fit still wins, since it leads to its successor.
+# Of two that fit equally, what holds or is planned comes first. A closer fit still wins.
 NOT_HOLDING_FACTOR = 0.85
 
 
@@ -124,5 +124,5 @@ def _factor(catalog: Catalog, finding: Finding) -> float:
     if finding.kind == "decision":
         decision = catalog.decisions[finding.ref]
         factor *= ROUTINE_FACTOR if decision.routine else 1
-        factor *= 1 if decision.holds else NOT_HOLDING_FACTOR
+        factor *= 1 if decision.holds or decision.standing == "proposed" else NOT_HOLDING_FACTOR
     return factor

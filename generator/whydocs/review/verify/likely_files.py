@@ -28,6 +28,8 @@ class LikelyFiles:
         self._shares = {path: _share(path) for path in self._paths.values()}
         self._with_term: defaultdict[str, list[str]] = defaultdict(list)
         for path in self._paths.values():
+            if path.startswith("../"):
+                continue  # a file beside the project counts only where a text names it
             for term in set(terms(" ".join(path.split("/")[-2:]))):
                 self._with_term[term].append(path)
         self._named: defaultdict[str, dict[str, float]] = defaultdict(dict)  # by a decision's reference

@@ -15,21 +15,21 @@ class DriftWalk(Walk):
     nothing_left = "No decision is known to differ from the code."
 
     def steps(self) -> Iterator[Step]:
-        lasting = lasting_decisions(self.review.catalog)
+        unconfirmed = [each for each in lasting_decisions(self.review.catalog) if not each.is_verified]
         drifted = [decision for decision in self.review.wanted if decision.standing == "drifted"]
         drifted.sort(key=lambda decision: decision.change)
         for number, decision in enumerate(drifted, start=1):
             settled = {mark.ref for mark in self.marks}
             if decision.ref in settled or decision.verification is None:
                 continue
-            in_change = [each for each in lasting if each.change == decision.change and each.ref not in settled]
+            in_change = [each for each in unconfirmed if each.change == decision.change and each.ref not in settled]
             differing = [each for each in in_change if each.standing == "drifted"]
             choices = {"r": _retired([decision]), "w": [_overruled(decision, decision.verification)]}
             if len(differing) > 1:
                 choices["c"] = _retired(differing)
             if len(in_change) > len(differing):
                 choices["a"] = _retired(in_change)
-            counts = {"number": number, "total": len(drifted), "differing": len(differing), "lasting": len(in_change)}
+            counts = {"number": number, "total": len(drifted), "differing": len(differing), "all": len(in_change)}
             yield Step(render("verify/step.txt", decision=decision, keys=choices, shorten=shorten, **counts), choices)
 
 
