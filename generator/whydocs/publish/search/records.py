@@ -48,7 +48,6 @@ class Record(msgspec.Struct, omit_defaults=True):
     address: str  # from the site's root
     title: str
     text: str = ""
-    statement: str = ""  # written by a model
     place: list[str] = []  # the page, then the headings that enclose it
     standing: str = ""
     labels: list[str] = []  # the standing's words first, or what it is if it is no decision
@@ -56,6 +55,7 @@ class Record(msgspec.Struct, omit_defaults=True):
     links: list[Link] = []
     date: str | None = None
     checked: str = ""  # against later decisions
+    statement: str = ""  # written by a model
     text_is_on_page: bool = False  # and left out here
 
 
