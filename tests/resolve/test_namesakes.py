@@ -116,3 +116,9 @@ def test_mark_does_not_guess(twice, words):
     target, flag = words
     assert "write '2025-01-09-tune' or 'tune@2'" in twice.run("mark", target.format("tune"), flag, code=1).stderr
     assert twice.run("mark", target.format("tune@2"), flag, "--by", "Reviewer").stdout.startswith("tune--2")
+
+
+def test_a_change_stays_abandoned_under_its_new_number(overtaken):
+    head = 'version = 1\nby = "Reviewer"\ndate = 2026-04-01\n[[mark]]\n'
+    overtaken.write(".whydocs/marks/one.toml", f'{head}kind = "abandoned"\nref = "tune--2"\ntitle = "First"\n')
+    assert (overtaken.decisions()["tune#plan/D1"]["standing"], overtaken.codes()) == ("rejected", [])

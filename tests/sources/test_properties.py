@@ -106,7 +106,7 @@ def test_links_are_symmetric_and_land_on_an_anchor(changes):
         pages = render_decision_pages(Project(project.root), load_catalog(Project(project.root)))
     forward = {(found["ref"], old) for found in decisions for old in found["supersedes"]}
     assert forward == {(new, found["ref"]) for found in decisions for new in found["superseded_by"]}
-    assert all((found["status"] == "superseded") == bool(found["superseded_by"]) for found in decisions)
+    assert all((found["standing"] == "superseded") == bool(found["superseded_by"]) for found in decisions)
     for name, text in pages.items():
         for page, anchor in re.findall(r"\]\((\w+\.md)?#([^)]+)\)", text):
             assert pages[page or name].count(f'<a id="{anchor}">') == 1

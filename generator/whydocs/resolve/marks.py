@@ -22,6 +22,7 @@ class MarkResolver:
     ) -> None:
         self._decisions = decisions
         self._changes = changes
+        self._renumbered = [change for change in changes.values() if change.id_by_folder]
         self._references = references
         self._capabilities = capabilities
         self.diagnostics: list[Diagnostic] = []
@@ -53,9 +54,10 @@ class MarkResolver:
 
     def _about_change(self, mark: Mark, project: str | None) -> Mark | None:
         changes = self._references.changes_named(mark.ref, project)
-        if len(changes) == 1 and self._is_same_change(mark, changes[0]):
-            return mark._replace(ref=changes[0].id)
         if len(changes) == 1:
+            for change in self._with_former_holder(changes):
+                if self._is_same_change(mark, change):
+                    return mark._replace(ref=change.id)
             message = f"this mark was written for a change '{mark.ref}' with the decision '{mark.title}', which is gone"
             self._report(mark, Problem("stale-mark", message))
         elif changes:
@@ -106,14 +108,17 @@ class MarkResolver:
         """Those with this title, in the same change and the same kind of file. Elsewhere, it is another decision."""
         change_name, _, target = written.rpartition("#")
         changes = [self._changes[named.change]] if named else self._references.changes_named(change_name, project)
-        # The mark may have counted its change among those of one name by the order of their folders.
-        changes += [other for other in self._changes.values() if changes and other.id_by_folder == changes[0].id]
         in_design = named.phase.source == "design" if named else target.startswith("design")
         namesakes = []
-        for decision in self._decisions_in(changes):
+        for decision in self._decisions_in(self._with_former_holder(changes)):
             if (decision.phase.source == "design") == in_design and same_words(title_of(decision.title), title):
                 namesakes.append(decision)
         return namesakes
+
+    def _with_former_holder(self, changes: list[Change]) -> list[Change]:
+        """A stored mark may count the changes of one name by the order of their folders."""
+        ids = {change.id for change in changes}
+        return [*changes, *(other for other in self._renumbered if other.id_by_folder in ids and other.id not in ids)]
 
     def _decisions_in(self, changes: Iterable[Change]) -> Iterable[CatalogDecision]:
         for change in changes:
