@@ -200,7 +200,7 @@ def _without_lead_in(subject: str) -> str:
 def _with_commas(text: str) -> str:
     """At the same length, with a comma for each "and"."""
     for found in _AND.all_in(text):
-        text = text[: found.start] + ",".ljust(len(found.written)) + text[found.end :]
+        text = text[: found.start] + ",".rjust(len(found.written)) + text[found.end :]
     return text
 
 
