@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
+_TABLE_START = re.compile(r"\n(?=\[[\w-]+\])")
 
 Tables = dict[str, dict[str, list[str]]]
 
@@ -20,16 +21,31 @@ def codes() -> tuple[str, ...]:
 @cache
 def language(code: str) -> Tables:
     """One language's file, such as that of "fr"."""
-    return tomllib.loads((_FOLDER / f"{code}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(_text(code))
+
+
+@cache
+def _text(code: str) -> str:
+    return (_FOLDER / f"{code}.toml").read_text(encoding="utf-8")
+
+
+@cache
+def _table(code: str, table: str) -> dict[str, list[str]]:
+    """Parsing every file whole would be a sixth of a search, which needs one table."""
+    for part in _TABLE_START.split(_text(code)):
+        if part.startswith(f"[{table}]"):
+            lists: dict[str, list[str]] = tomllib.loads(part)[table]
+            return lists
+    return {}
 
 
 @cache
 def words(name: str) -> frozenset[str]:
     """One list, such as "headings.decisions", in all languages together."""
     table, key = name.split(".")
-    if key not in language("en")[table]:
+    if key not in _table("en", table):
         raise KeyError(f"en.toml has no list '{name}'")
-    listed = (word for code in codes() for word in language(code).get(table, {}).get(key, ()))
+    listed = (word for code in codes() for word in _table(code, table).get(key, ()))
     return frozenset(form for word in listed for form in _forms(word))
 
 
@@ -43,7 +59,7 @@ def _forms(word: str) -> list[str]:
 @cache
 def meanings(table: str) -> dict[str, str]:
     """Each word of a table, in all languages, with the name of the list that holds it."""
-    return {word: key for key in language("en")[table] for word in words(f"{table}.{key}")}
+    return {word: key for key in _table("en", table) for word in words(f"{table}.{key}")}
 
 
 def any_of(choices: Iterable[str]) -> str:

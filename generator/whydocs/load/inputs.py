@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -59,8 +60,8 @@ def _watched(scope: Scope, projects: Iterable[ProjectFiles]) -> Iterator[str]:
         yield str(member.project.root / "openspec")
         yield from (str(member.project.root / name) for name in paths.POINTERS)
     for project in projects:
-        root = scope.top.root / project.folder
+        root = str(scope.top.root / project.folder)
         for path in (*paths.POINTERS, *project.layout.folders, *project.documents):
             yield f"{root}/{path}"
         for path in project.layout.consulted:
-            yield str(root / path)
+            yield os.path.join(root, path)

@@ -6,10 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import itemgetter
+from typing import NamedTuple, TypeVar
+
+from msgspec import msgpack
 
 from whydocs.text.rarity import rarity
 
+T = TypeVar("T")
 Vector = dict[str, float]  # a weight for each term
+_Users = list[tuple[str, float]]  # texts with a term's weight in each, the weightiest first
 
 # One look-up visits at most this many uses of terms, so its cost does not grow with the project.
 _MOST_VISITS = 1_000
@@ -17,13 +22,32 @@ _MOST_USERS_OF_A_TERM = 100
 _CROWD = 15
 
 
+class PackedLikeness(NamedTuple):
+    """For the store. One question unpacks few of the vectors and users."""
+
+    uses: dict[str, int]
+    vectors: dict[str, bytes]
+    users: dict[str, bytes]
+    crowding: dict[str, float]
+
+
+class _Unpacking(dict[str, T]):
+    """Unpacks a value when it is first looked up."""
+
+    def __init__(self, packed: dict[str, bytes], shape: type[T]) -> None:
+        self._packed = packed
+        self._decoder = msgpack.Decoder(shape)
+
+    def __missing__(self, key: str) -> T:
+        self[key] = self._decoder.decode(self._packed[key])
+        return self[key]
+
+
 @dataclass
 class Likeness:
-    """Plain data, so that the store can keep it."""
-
     uses: dict[str, int]  # how many texts use each term
-    vectors: dict[str, Vector]
-    users: dict[str, list[tuple[str, float]]]  # of each term, with its weight in them, the weightiest first
+    vectors: Mapping[str, Vector]
+    users: Mapping[str, _Users]  # of each term
     size: int  # how many texts there are
     _crowding: dict[str, float] = field(default_factory=dict)
 
@@ -31,23 +55,36 @@ class Likeness:
     def of(cls, texts: Mapping[str, Counter[str]]) -> "Likeness":
         """`texts` holds, under any key, how often each text uses each term."""
         uses = Counter(term for counts in texts.values() for term in counts)
-        likeness = cls(uses, {}, defaultdict(list), len(texts))
+        vectors: dict[str, Vector] = {}
+        users: defaultdict[str, _Users] = defaultdict(list)
+        likeness = cls(uses, vectors, users, len(texts))
         for key, counts in texts.items():
-            likeness.vectors[key] = likeness.vector(counts)
-            for term, weight in likeness.vectors[key].items():
-                likeness.users[term].append((key, weight))
-        for users in likeness.users.values():
-            users.sort(key=itemgetter(1), reverse=True)
-            del users[_MOST_USERS_OF_A_TERM:]
+            vectors[key] = likeness.vector(counts)
+            for term, weight in vectors[key].items():
+                users[term].append((key, weight))
+        for found in users.values():
+            found.sort(key=itemgetter(1), reverse=True)
+            del found[_MOST_USERS_OF_A_TERM:]
         return likeness
 
+    @classmethod
+    def unpacked(cls, packed: PackedLikeness) -> "Likeness":
+        vectors, users = _Unpacking(packed.vectors, Vector), _Unpacking(packed.users, _Users)
+        return cls(packed.uses, vectors, users, len(packed.vectors), packed.crowding)
+
+    def packed(self) -> PackedLikeness:
+        vectors = {key: msgpack.encode(vector) for key, vector in self.vectors.items()}
+        users = {term: msgpack.encode(found) for term, found in self.users.items()}
+        return PackedLikeness(self.uses, vectors, users, self._crowding)
+
     @cached_property
-    def _rarity(self) -> dict[str, float]:
-        return {term: rarity(uses, self.size) for term, uses in self.uses.items()}
+    def _rarity(self) -> dict[int, float]:
+        """By a term's number of uses."""
+        return {0: 0, **{uses: rarity(uses, self.size) for uses in set(self.uses.values())}}
 
     def vector(self, counts: Counter[str]) -> Vector:
         """Of length 1, with its weightiest terms first."""
-        weights = [(term, math.sqrt(count) * self._rarity.get(term, 0)) for term, count in counts.items()]
+        weights = [(term, math.sqrt(count) * self._rarity[self.uses.get(term, 0)]) for term, count in counts.items()]
         weights.sort(key=itemgetter(1), reverse=True)
         length = math.hypot(*(weight for _, weight in weights))
         return {term: weight / length for term, weight in weights if weight}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.query.related.citations import Citations, citations
 from whydocs.query.related.history import History
-from whydocs.query.related.likeness import Likeness, Vector, cosine
+from whydocs.query.related.likeness import Likeness, PackedLikeness, Vector, cosine
 from whydocs.query.related.order import Timeline
 from whydocs.query.related.wording import TITLE_REPEATS, Wordings, title_with_twin, with_twin
 from whydocs.query.related.words import terms
@@ -40,11 +40,6 @@ _TIED = 0.04  # how much likeness a tie between two changes makes up for
 _NUMBER = re.compile(r"\bD(\d{1,6})\b")
 
 
-class _Likenesses(NamedTuple):
-    texts: Likeness  # of the decisions
-    topics: dict[str, Vector]  # of their changes
-
-
 class Scored(NamedTuple):
     rank: float  # the score, less what the old one would have scored with anything
     score: float
@@ -65,11 +60,7 @@ class Pairs:
         for ref, decision in self.decisions.items():
             self.by_change[decision.change].append(ref)
         self.wordings = Wordings(catalog)
-        if shelf:
-            key = key_of(catalog.digest, list(self.decisions))
-            self.texts, self.topics = shelf.get("likeness", key, _Likenesses, self._likenesses)
-        else:
-            self.texts, self.topics = self._likenesses()
+        self.texts, self.topics = self._kept_likenesses(shelf) if shelf else self._likenesses()
         self._names = ChangeNames(catalog.changes.values())
         self._citations: dict[str, Citations] = {}
         self._titles: dict[str, Vector] = {}
@@ -77,13 +68,25 @@ class Pairs:
         self._numbers: dict[str, set[int]] = {}
         self._change_scores: dict[tuple[str, str], float] = {}
 
-    def _likenesses(self) -> _Likenesses:
+    def _kept_likenesses(self, shelf: Shelf) -> tuple[Likeness, Likeness]:
+        def build() -> list[PackedLikeness]:
+            texts, topics = self._likenesses()
+            for ref in self.decisions:
+                texts.crowding(ref)  # which the store then keeps too
+            return [texts.packed(), topics.packed()]
+
+        key = key_of(self.catalog.digest, list(self.decisions))
+        texts, topics = shelf.get("likeness", key, list[PackedLikeness], build)
+        return Likeness.unpacked(texts), Likeness.unpacked(topics)
+
+    def _likenesses(self) -> tuple[Likeness, Likeness]:
+        """Of the decisions, and of their changes."""
         counts = {ref: self.wordings[ref].term_counts() for ref in self.decisions}
         topics: dict[str, Counter[str]] = {}
         for change_id, refs in self.by_change.items():
             topics[change_id] = Counter(term for ref in refs for term in counts[ref])
             topics[change_id].update(terms(change_id.rpartition("/")[2]) * TITLE_REPEATS)
-        return _Likenesses(Likeness.of(counts), Likeness.of(topics).vectors)
+        return Likeness.of(counts), Likeness.of(topics)
 
     def listed(self, ref: str) -> str:
         return ref if ref in self.decisions else self.catalog.decisions[ref].twin or ref
@@ -179,7 +182,7 @@ class Pairs:
     def _score_of_changes(self, old: str, new: str) -> float:
         if (old, new) not in self._change_scores:
             cited = self.citations(new)
-            score = _ALIKE_CHANGE * math.sqrt(cosine(self.topics[old], self.topics[new]))
+            score = _ALIKE_CHANGE * math.sqrt(self.topics.between(old, new))
             score += _CHANGE_NAMES_CHANGE * (old in cited.named)
             score += _CHANGE_REPLACES_CHANGE * (old in cited.replacing)
             score += _MODIFIES_REQUIREMENT * (old in self.history.modifies.get(new, ()))
