@@ -46,8 +46,12 @@ class Snapshot(NamedTuple):
 
     @classmethod
     def take(cls, paths: Iterable[str | Path], reading_began: int | None) -> "Snapshot":
-        names = list(dict.fromkeys(map(str, paths)))
-        return cls(os.fsencode("\0".join(names)), [stamp(name, reading_began) for name in names])
+        stamps = {name: stamp(name, reading_began) for name in map(str, paths)}
+        for name in [name for name in stamps if stamps[name] == MISSING]:
+            # Its folder's stamp will show that it has come.
+            if stamps.get(os.path.dirname(name), MISSING) != MISSING and not os.path.islink(name):
+                del stamps[name]
+        return cls(os.fsencode("\0".join(stamps)), list(stamps.values()))
 
     def is_current(self) -> bool:
         if UNSETTLED in self.stamps:

@@ -1,13 +1,11 @@
 """The one way that whydocs calls git. No setting of the user's changes the form of its answers."""
 
 import os
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
 from whydocs.model.errors import WhydocsError
 from whydocs.system.notices import warn_once
-from whydocs.system.process import NO_WINDOW
 
 # Git's defaults, for each setting that changes the text which we send or parse.
 _DEFAULTS = {
@@ -66,6 +64,10 @@ class UntrustedError(GitError):
 def git_bytes(
     folder: Path, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float = 120
 ) -> bytes:
+    import subprocess  # a warm command imports this module, and mostly calls no git
+
+    from whydocs.system.process import NO_WINDOW
+
     inherited = {name: value for name, value in os.environ.items() if name not in _DROPPED_VARIABLES}
     try:
         done = subprocess.run(
