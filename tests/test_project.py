@@ -44,6 +44,17 @@ def test_imports_point_one_way_and_form_no_cycle():
     TopologicalSorter(graph).prepare()
 
 
+def test_no_kind_of_source_imports_another():
+    def part(module):
+        return module.removeprefix("whydocs.sources.").partition(".")[0]
+
+    kinds = {"log", "design", "adr"}
+    readers = kinds | {"fields", "decisions", "numbering"}
+    uses = {(part(module), part(used)) for module, all_used in imports().items() for used in all_used}
+    assert ("log", "fields") in uses
+    assert {(user, used) for user, used in uses if user in readers and used in kinds - {user}} == set()
+
+
 def test_decisions_and_page_making_do_not_load_mkdocs(project):
     project.log("add-cache", phase("Plan", "2026-01-05", "**A** `architectural: caching` — b"))
     script = (

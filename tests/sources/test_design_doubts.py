@@ -26,6 +26,7 @@ def standings(text):
         "After we evaluated several alternatives, we decided:",
         "We compared several approaches. The outcome:",
         "Having weighed the options:",
+        "We considered many ways; these won:",
     ],
 )
 def test_what_came_of_weighing_options(lead_in):
@@ -37,7 +38,6 @@ def test_what_came_of_weighing_options(lead_in):
     [
         "We considered these options:\n- A\n- B",
         "We considered these options:\n- A\n- B\n\nBoth can be swapped later.",
-        "It is a small change.\n\nWe considered many ways; these won:\n- A\n- B",
         "### Option A\nx\n### Option B\nx",
     ],
 )

@@ -64,7 +64,7 @@ def test_translated_phases_and_sections():
     text = "## 阶段：计划\n### 决策\n1. **A** — b\n### 备选方案\n- **Disk** — slow\n### 下一步\n- measure\n"
     text += "## 阶段：实现\n### 决策\n- C\n"
     first, second = read_session_log(text, "c").phases
-    assert (first.alternatives, first.next_steps) == ([Alternative("**Disk**", "slow")], ["measure"])
+    assert (first.alternatives, first.next_steps) == ([Alternative("Disk", "slow")], ["measure"])
     assert [[found.title for found in record.decisions] for record in (first, second)] == [["A"], ["C"]]
 
 

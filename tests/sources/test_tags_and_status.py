@@ -59,9 +59,7 @@ def test_a_loose_tag_counts_in_a_design(project, text):
 
 def test_an_unknown_span_between_tags_voids_none():
     found = in_log(f"**A** {TAG} `owner: ops` `supersedes: b#D1` `amends: d#D1`: why")
-    assert [tag.kind for tag in found.tags] + [tag.kind for tag, _ in found.closing_tags] == [
-        *("architectural", "supersedes", "amends")
-    ]
+    assert [tag.kind for tag in found.tags] == ["architectural", "supersedes", "amends"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The one Markdown parser. It turns a text into a tree of blocks."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -8,6 +9,7 @@ from markdown_it.token import Token
 
 from whydocs.markdown import internals
 from whydocs.markdown.plain_sections import read_plain_sections
+from whydocs.markdown.slips import Slips, mended
 from whydocs.markdown.tree import Block, Tree
 from whydocs.model.diagnostics import Diagnostic, diagnose
 
@@ -75,13 +77,15 @@ def without_front_matter(text: str) -> str:
     return "\n" * found[0].count("\n") + text[found.end() :]
 
 
-def parse_tree(text: str) -> Tree:
+def parse_tree(text: str, slips: Slips | None = None) -> Tree:
     """Parses blocks only: what reading needs of inline syntax is in `inline`."""
     tree = _parse(without_front_matter(text))
     if "<<<<<<<" in text:
         tree = _with_both_sides_of_conflicts(tree)
     if front_matter := _FRONT_MATTER.match(text):
         tree.front_matter = front_matter[1]
+    if slips and (as_meant := mended(text, tree, slips)) != text:
+        return replace(parse_tree(as_meant), as_typed=tree)
     return tree
 
 

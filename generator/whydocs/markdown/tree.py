@@ -8,6 +8,7 @@ from whydocs.model.diagnostics import Diagnostic
 
 # "- " or " 12. ", with the spaces that set an item's indentation.
 _LIST_MARKER = re.compile(r" *(?:[-+*]|\d+[.)]) {0,4}")
+_CHECK_BOX = re.compile(r"\[([ xX])\](?:\s+|$)")
 
 
 @dataclass(slots=True)
@@ -58,6 +59,17 @@ class Tree:
     front_matter: str
     link_definitions: dict[str, dict[str, str]]
     diagnostics: list[Diagnostic]
+    as_typed: "Tree | None" = None  # where slips were mended
+
+    @property
+    def title(self) -> Block | None:
+        """The first heading, if it is of the first level."""
+        first = next((block for block in self.blocks if block.level), None)
+        return first if first and first.level == 1 else None
+
+    def below_title(self) -> list[Block]:
+        title = self.title
+        return [block for block in self.blocks if block is not title]
 
     def source(self, start: int, end: int, indent: int = 0) -> str:
         """Lines as written, less up to `indent` columns."""
@@ -104,6 +116,12 @@ class Tree:
             if block.kind in ("fence", "html_block"):
                 quoted.update(range(block.start, block.end))
         return quoted
+
+
+def split_check_box(text: str) -> tuple[str, bool | None]:
+    """An item's words without their box, and whether that is ticked. None if there is no box."""
+    box = _CHECK_BOX.match(text)
+    return (text[box.end() :], box[1] != " ") if box else (text, None)
 
 
 def walk(blocks: list[Block]) -> Iterator[Block]:

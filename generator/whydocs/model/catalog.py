@@ -196,7 +196,7 @@ class Catalog:
 
 
 def _claim_to_be_listed(decision: CatalogDecision) -> tuple[bool, bool, bool, str]:
-    has_tags = bool(decision.written.tags or decision.written.closing_tags)
+    has_tags = bool(decision.written.tags)
     return bool(decision.capabilities), has_tags, decision.phase.source != "design", decision.ref
 
 

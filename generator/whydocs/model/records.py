@@ -46,12 +46,10 @@ class Decision:
     line: int = field(default=0, kw_only=True, compare=False, repr=False)
     tag_lines: tuple[int, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     number: int = field(default=0, kw_only=True, compare=False, repr=False)
-    # Found by a rule that the first release lacked. No reference that meant another decision may come to mean it.
-    is_late_find: bool = field(default=False, kw_only=True, compare=False, repr=False)
+    # It stands in no place that the format counts. So a short reference means it only if it fits no other decision.
+    is_second_round: bool = field(default=False, kw_only=True, compare=False, repr=False)
     # Its author's own label, such as "2a" or "G1", where that says more than its number.
     label: str = field(default="", kw_only=True, compare=False, repr=False)
-    # Tags that may be prose, such as those that end the item, each with its line. One counts only if it is real.
-    closing_tags: tuple[tuple[Tag, int], ...] = field(default=(), kw_only=True, compare=False, repr=False)
     # Its author's word for its status, the standing that the word means, and the links that its words state.
     stated_status: str = field(default="", kw_only=True, compare=False, repr=False)
     stated_standing: Standing | None = field(default=None, kw_only=True, compare=False, repr=False)
@@ -158,8 +156,8 @@ class PhaseRecord:
     line: int = field(default=0, kw_only=True, compare=False, repr=False)
     remark: str = field(default="", kw_only=True, compare=False, repr=False)  # the rest of the heading
     sections: list[Section] = field(default_factory=list, kw_only=True, compare=False, repr=False)
-    # Found by a rule that the first release lacked, so the log's other phases get their slugs first.
-    is_late_find: bool = field(default=False, kw_only=True, compare=False, repr=False)
+    # Its heading is in none of the format's own forms, so the log's other phases get their slugs first.
+    is_second_round: bool = field(default=False, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if isinstance(self.session_id, str) and self.session_id.upper() == "N/A":  # how a log spells "none"

@@ -134,15 +134,15 @@ def _change(folder: ChangeFolder, files: Sequence[SourceFile], documents: Mappin
 def _log_phases(path: str, document: Document, slugs: UniqueNames) -> list[Phase]:
     records = document.phases
     claimed = {}
-    for position in sorted(range(len(records)), key=lambda position: records[position].is_late_find):
+    for position in sorted(range(len(records)), key=lambda position: records[position].is_second_round):
         record = records[position]
-        slug_of = phase_slug if record.is_late_find else released_slug
+        slug_of = phase_slug if record.is_second_round else released_slug
         claimed[position] = Phase(slugs.claim(slug_of(record.phase_name)), "session-log", path, record.date, record)
     phases = [claimed[position] for position in range(len(records))]
     # Vowel signs belong in a slug. The slug without them stays as a second name, and keeps its claim.
     for position, phase in enumerate(phases):
         name = phase.record.phase_name
-        if not phase.record.is_late_find and phase_slug(name) != released_slug(name):
+        if not phase.record.is_second_round and phase_slug(name) != released_slug(name):
             phases[position] = phase._replace(slug=slugs.claim(phase_slug(name)), former_slug=phase.slug)
     return phases
 

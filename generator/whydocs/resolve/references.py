@@ -320,22 +320,22 @@ def _by_target(change: Change) -> dict[_Target, list[str]]:
     """The decisions that each target may mean. A bare `#D<n>` has no phase, and means a design only without a log."""
     has_log = any(path.lower().endswith("/session-log.md") for path in change.documents)
     refs: defaultdict[_Target, list[str]] = defaultdict(list)
-    # A decision that only a newer rule finds must not make an older bare reference ambiguous.
-    late_refs: defaultdict[_Target, list[str]] = defaultdict(list)
+    # A decision of the second round of numbering makes no bare reference ambiguous.
+    second_refs: defaultdict[_Target, list[str]] = defaultdict(list)
     for phase in change.phases:
         slugs = [phase.slug, phase.former_slug] if phase.former_slug else [phase.slug]
         for decision in phase.record.decisions:
             ref = format_reference(change.id, phase.slug, decision.number)
             targets: list[_Target] = [(slug, decision.number) for slug in slugs]
             if phase.source != "design" or not has_log:
-                is_late = decision.is_late_find or phase.record.is_late_find or not _is_usual(phase)
-                (late_refs if is_late else refs)[None, decision.number].append(ref)
+                comes_second = decision.is_second_round or phase.record.is_second_round or not _is_usual(phase)
+                (second_refs if comes_second else refs)[None, decision.number].append(ref)
             if decision.label:
                 targets += [(slug, _label_key(decision.label)) for slug in (*slugs, None)]
             for target in targets:
                 refs[target].append(ref)
     # Nor may it take over a bare reference to something that turned out to be no decision.
-    free = {target: found for target, found in late_refs.items() if not _was_no_decision(change, target)}
+    free = {target: found for target, found in second_refs.items() if not _was_no_decision(change, target)}
     return free | refs
 
 

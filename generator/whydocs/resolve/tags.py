@@ -25,8 +25,7 @@ class TagResolver:
         for change, phase in _phases_newest_first(changes):
             for written in phase.record.decisions:
                 ref = format_reference(change.id, phase.slug, written.number)
-                has_tags = written.tag_lines or written.closing_tags
-                capabilities = self._follow_tags(change, phase, written, ref) if has_tags else ()
+                capabilities = self._follow_tags(change, phase, written, ref) if written.tag_lines else ()
                 place = (ref, change.id, phase, written.number)
                 text = (written.title, written.rationale, written.line)
                 self.decisions[ref] = CatalogDecision(*place, *text, written, capabilities, project=change.project)
@@ -42,9 +41,8 @@ class TagResolver:
 
     def _follow_tags(self, change: Change, phase: Phase, written: Decision, ref: str) -> tuple[str, ...]:
         """Records the decision's links and faults, and returns its capabilities."""
-        placed = list(zip(written.tags, written.tag_lines, strict=True))
         capabilities = []
-        for tag, line in (*placed, *written.closing_tags):
+        for tag, line in zip(written.tags, written.tag_lines, strict=True):
             found = self._find(tag, change, phase, ref)
             if isinstance(found, Problem):
                 self.diagnostics.append(found.at(phase.path, line, tag.value))

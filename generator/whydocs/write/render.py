@@ -136,9 +136,6 @@ def _reads_back(written: PhaseRecord, meant: PhaseRecord) -> bool:
     document = read_session_log(text, meant.change_id)
     if document.phases != [meant, following]:
         return False
-    # A rationale that ends in `supersedes: a#D1` would make a link that nobody checked.
-    if any(decision.closing_tags for decision in document.phases[0].decisions):
-        return False
     return all(found.severity == "note" for found in document.diagnostics)
 
 

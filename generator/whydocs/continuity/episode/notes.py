@@ -9,14 +9,13 @@ from whydocs.continuity.episode.state import Episode, Note, find_workspace
 from whydocs.continuity.episode.worktrees import load_or_follow
 from whydocs.markdown.inline import code_spans
 from whydocs.model.config import Project
-from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.errors import UsageError, WhydocsError
-from whydocs.model.records import Tag
+from whydocs.model.records import Decision, Tag
 from whydocs.model.references import format_reference
 from whydocs.model.text import one_line, printable
 from whydocs.secrets.sanitize import describe, sanitize
-from whydocs.sources.forms.decision import read_decision
-from whydocs.sources.forms.tags import tag_spans
+from whydocs.sources.fields.decision import split_paragraph
+from whydocs.sources.fields.tags import attach_tags, tag_spans
 from whydocs.system.locks import locked
 
 MAX_NOTE_CHARACTERS = 10_000
@@ -32,11 +31,11 @@ def decision_note(text: str, why: str, tags: Iterable[Tag]) -> Note:
     """The text is a title, or a whole decision as a session log has it."""
     _check_size(text + why)
     paragraph, _, rest = printable(text).strip().partition("\n\n")
-    problems: list[Diagnostic] = []
-    decision = read_decision(paragraph, f"\n\n{rest}" if rest else "", 1, problems)
-    if problems:
+    wording = split_paragraph(paragraph)
+    decision = Decision(wording.title, f"{wording.rationale}\n\n{rest}".strip("\n"))
+    if problems := attach_tags(decision, wording.tags, (), 1):
         raise UsageError(one_line(problems[0].message))
-    if not decision.tags and any(span.tag for span in tag_spans(text, code_spans(text))):
+    if len(decision.tags) < sum(bool(span.tag) for span in tag_spans(text, code_spans(text))):
         flags = "--capability, --supersedes or --amends"
         raise UsageError(f"a tag counts only between title and rationale; move it, or use {flags}")
     is_whole_decision = bool(decision.tags or rest or paragraph.startswith("**"))

@@ -121,7 +121,7 @@ def _uses(catalog: Catalog) -> dict[_Tagged, _Use]:
     uses = {}
     for decision in catalog.decisions.values():
         written = decision.written
-        for tag, line in (*zip(written.tags, written.tag_lines, strict=False), *written.closing_tags):
+        for tag, line in zip(written.tags, written.tag_lines, strict=False):
             if tag.kind != "architectural":
                 change = catalog.changes[decision.change]
                 found = references.find_for(tag.value, change, decision.phase, decision.ref, tag.kind)

@@ -176,7 +176,4 @@ def _only_in(marks: dict[_Statement, Mark], others: dict[_Statement, Mark]) -> l
 
 def _written_capabilities(decision: CatalogDecision) -> list[str]:
     """As written, since archiving can create or retire a capability while no tag changes."""
-    tags = decision.written.tags
-    for tag, _line in decision.written.closing_tags:
-        tags.append(tag)
-    return sorted({tag.value for tag in tags if tag.kind == "architectural"})
+    return sorted({tag.value for tag in decision.written.tags if tag.kind == "architectural"})

@@ -4,7 +4,7 @@ from whydocs.markdown.inline import code_spans
 from whydocs.markdown.tree import Block
 from whydocs.model.records import Decision
 from whydocs.sources.fields.outline import Outline, paragraphs
-from whydocs.sources.forms.tags import BETWEEN_TAGS, TagSpan, attach_tags, misplaced_tags, tag_spans
+from whydocs.sources.fields.tags import BETWEEN_TAGS, TagSpan, attach_tags, misplaced_tags, tag_spans
 
 
 def attach_record_tags(decision: Decision, outline: Outline) -> None:
@@ -15,7 +15,7 @@ def attach_record_tags(decision: Decision, outline: Outline) -> None:
             if section.name == "status" or is_all_tags(paragraph):
                 places.append(paragraph)
     for block in places:
-        attach_tags(decision, block.text, _tags(block.text), block.line, outline.tree.diagnostics)
+        outline.tree.diagnostics += attach_tags(decision, _tags(block.text), (), block.line)
     outline.tree.diagnostics += misplaced_tags(outline.tree, [decision], has_link_fields=True)
 
 

@@ -1,98 +1,111 @@
 """Finds the parts of a design that hold decisions."""
 
-from whydocs.markdown.tree import Block, Tree, blocks_under
-from whydocs.sources.design.candidates import Candidate, before_headings, in_file_order, split_at_headings
-from whydocs.sources.design.first_numbers import FirstReading, document_title
-from whydocs.sources.design.items import labelled_items
-from whydocs.sources.design.openings import decision_label, first_words
-from whydocs.sources.design.other_parts import is_other_part
-from whydocs.sources.design.section import SectionFinder
-from whydocs.sources.forms import vocabulary
-from whydocs.sources.forms.headings import DecisionsHeading, decisions_heading
+from bisect import bisect_right
+
+from whydocs.markdown.tree import Block, Tree, blocks_under, items_and_blocks
+from whydocs.sources.decisions.candidates import (
+    Candidate,
+    before_headings,
+    covered_lines,
+    in_file_order,
+    split_at_headings,
+)
+from whydocs.sources.decisions.items import item_candidates
+from whydocs.sources.decisions.prose import paragraph_candidates
+from whydocs.sources.decisions.section import find_decisions
+from whydocs.sources.fields.headings import DecisionsHeading, decisions_heading, first_part, is_other_part
+from whydocs.sources.fields.labels import read_label
+from whydocs.sources.fields.openings import decision_label, is_labelled_as
+from whydocs.sources.fields.title import opens_in_bold
 
 
-class DesignFinder:
-    def __init__(self, tree: Tree, own_headings: frozenset[str], first: FirstReading) -> None:
-        self._tree = tree
-        self._own_headings = own_headings
-        self._first = first
-        self._sections = SectionFinder(tree, first.numbers)
-
-    def find(self) -> list[Candidate]:
-        title = document_title(self._tree)
-        blocks = [block for block in self._tree.blocks if block is not title]
-        found = self._under_headings(blocks)
-        found = in_file_order(found, _labelled_elsewhere(blocks, found))
-        if found:
-            return found
-        # With nothing else, a recap will do, or all that stands under a title such as "Design decisions".
-        for recap in split_at_headings(blocks, lambda heading: self._kind(heading) == "recap"):
-            found += self._sections.under(recap.body)
-        if not found and title and self._kind(title) == "list":
-            return self._sections.under(blocks)
+def find_candidates(tree: Tree, own_headings: frozenset[str]) -> list[Candidate]:
+    blocks = tree.below_title()
+    found = _under_headings(tree, blocks, own_headings)
+    found = in_file_order(found, _labelled_elsewhere(blocks, [each for each in found if not each.may_be_remark]))
+    if found:
         return found
+    # With nothing else, a recap will do, or all that stands under a title such as "Design decisions".
+    for recap in split_at_headings(blocks, lambda heading: decisions_heading(heading.text, own_headings) == "recap"):
+        found += find_decisions(tree, recap.body)
+    if not found and tree.title and decisions_heading(tree.title.text, own_headings) == "list":
+        return find_decisions(tree, blocks)
+    return found
 
-    def _under_headings(self, blocks: list[Block]) -> list[Candidate]:
-        listed: list[Candidate] = []  # under a heading such as "Decisions"
-        loose: list[Candidate] = []  # headings such as "D3: …" that stand anywhere else
-        reasons = _reasons_by_block_above(blocks)
-        for section in split_at_headings(blocks, self._is_about_decisions):
-            kind = self._kind(section.opening)
-            if section.line in self._first.numbers:
-                loose.append(section)
-            elif kind == "one":
-                listed += self._sections.under_singular(section.body, reasons.get(section.last_block.start, []))
-            elif kind:
-                listed += self._sections.under(section.body)
-            elif self._sections.holds_counted(section.body):
-                # It must not swallow a decision that has a reference.
-                loose.append(Candidate(section.opening, before_headings(section.body)))
-                listed += self._under_headings(section.body)
-            else:
-                loose.append(section)
-        # Elsewhere, as under "Risks", a heading with a listed decision's number only cites it.
-        numbers = {candidate.author_number for candidate in listed} - {0}
-        loose = [found for found in loose if self._sections.is_sure(found) or found.author_number not in numbers]
-        return in_file_order(listed, loose)
 
-    def _kind(self, heading: Block) -> DecisionsHeading | None:
-        if heading.line in self._first.sections:
-            return "list"
-        return decisions_heading(heading.text, self._own_headings)
+def _under_headings(tree: Tree, blocks: list[Block], own: frozenset[str]) -> list[Candidate]:
+    listed: list[Candidate] = []  # under a heading such as "Decisions"
+    loose: list[Candidate] = []  # headings such as "D3: …" that stand anywhere else
+    for section in split_at_headings(blocks, lambda heading: bool(_kind(heading, own) or decision_label(heading))):
+        kind = _kind(section.opening, own)
+        if kind == "one" and paragraph_candidates(section.body[:1]) and not _holds_several(tree, section.body):
+            # Under "## Decision", an opening paragraph is the decision, and all the rest explains it.
+            listed.append(Candidate(section.body[0], section.body[1:] + _reasons_after(blocks, section.last_block)))
+        elif kind:
+            listed += find_decisions(tree, section.body)
+        elif not section.author_number and (inner := _under_headings(tree, section.body, own)) and _are_titled(inner):
+            loose.append(Candidate(section.opening, before_headings(section.body)))
+            listed += inner
+        else:
+            loose.append(section)
+    # Elsewhere, as under "Risks", a heading with a listed decision's number only cites it.
+    numbers = {each.author_number for each in listed if not each.may_be_remark} - {0}
+    for heading in loose:
+        heading.may_be_remark = heading.author_number in numbers and not heading.has_tags
+    return in_file_order(listed, loose)
 
-    def _is_about_decisions(self, heading: Block) -> bool:
-        if heading.line in self._first.numbers:
-            return True
-        kind = self._kind(heading)
-        if kind is None:
-            return decision_label(heading) is not None
-        # Further down, "Routing decisions" more likely describes what a program does.
-        if kind == "topic":
-            return heading.level <= 2
-        return kind != "recap"
+
+def _kind(heading: Block, own: frozenset[str]) -> DecisionsHeading | None:
+    """None for a heading whose section is not read at once."""
+    label = decision_label(heading)
+    if label and label.rest:
+        return None
+    if first_part(heading.text) == "decisions":  # whatever follows, such as "(pending)"
+        return "list"
+    kind = decisions_heading(heading.text, own)
+    # Further down, "Routing decisions" more likely describes what a program does.
+    return None if kind == "recap" or (kind == "topic" and heading.level > 2) else kind
+
+
+def _are_titled(candidates: list[Candidate]) -> bool:
+    return any(candidate.opening.level or candidate.opening.kind == "list_item" for candidate in candidates)
+
+
+def _holds_several(tree: Tree, blocks: list[Block]) -> bool:
+    intro = before_headings(blocks)
+    if any(map(decision_label, items_and_blocks(intro))):
+        return True
+    if any(read_label(block.text) or decisions_heading(block.text) == "list" for block in blocks if block.level):
+        return True
+    bold = item_candidates(tree, intro)
+    return len(bold) > 1 and bold[0].opening is intro[0]
+
+
+def _reasons_after(blocks: list[Block], last: Block) -> list[Block]:
+    """The section headed "Rationale" that follows the block, if one does."""
+    index = bisect_right(blocks, last.start, key=lambda block: block.start)
+    if index == len(blocks) or not is_labelled_as(blocks[index], "labels.rationale"):
+        return []
+    return [blocks[index], *before_headings(blocks_under(blocks, index))]
 
 
 def _labelled_elsewhere(blocks: list[Block], found: list[Candidate]) -> list[Candidate]:
-    """Labelled items under other headings. They must form a series from 1, or go on with the one that was found."""
+    """Items such as "**D11 — Title**" under other headings. They must go on with the series that was found."""
     numbers = {candidate.author_number for candidate in found}
     if numbers == {0}:
         return []
-    covered = {index for candidate in found for index in candidate.line_indexes}
+    covered = covered_lines(found)
     others: dict[int, Candidate] = {}
     for section in split_at_headings(blocks):
-        if is_other_part(section.lead):
-            continue
-        for item in labelled_items(section.body):
-            if item.opening.start not in covered and item.author_number not in numbers:
-                others.setdefault(item.author_number, item)
+        for block in items_and_blocks(section.body):
+            number = 0 if block.start in covered else _number_in_bold(block)
+            if number and number not in numbers and not is_other_part(section.lead):
+                others.setdefault(number, Candidate(block))
     goes_on = max(numbers, default=0) + 1 in others
     return list(others.values()) if goes_on and len(others) + len(found) > 1 else []
 
 
-def _reasons_by_block_above(blocks: list[Block]) -> dict[int, list[Block]]:
-    """Each section headed "Rationale", by the start of the block above it."""
-    reasons = {}
-    for index, block in enumerate(blocks):
-        if index and block.level and first_words(block) in vocabulary.RATIONALE:
-            reasons[blocks[index - 1].start] = [block, *before_headings(blocks_under(blocks, index))]
-    return reasons
+def _number_in_bold(block: Block) -> int:
+    bold = None if block.level else opens_in_bold(block.opening)
+    label = read_label(bold) if bold else None
+    return label.number if bold and label and label.names_decision and label.rest and label.is_set_off(bold) else 0

@@ -1,59 +1,91 @@
 """Reads the decisions of a change's design.md, as one phase, and its open questions."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
 from whydocs.markdown.parser import parse_tree
-from whydocs.markdown.tree import Block, Tree
+from whydocs.markdown.slips import Slips
+from whydocs.markdown.tree import Block, Tree, split_check_box
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.document import Document
 from whydocs.model.records import Decision, Entry, PhaseRecord, Section
-from whydocs.sources.design.alternatives import find_alternatives
-from whydocs.sources.design.candidates import Candidate, Row, read_candidate
-from whydocs.sources.design.finder import DesignFinder
-from whydocs.sources.design.first_numbers import document_title, first_reading, is_placeholder
-from whydocs.sources.design.options import mark_options
+from whydocs.sources.decisions.candidates import Found, Row, read_candidate, without_bold
+from whydocs.sources.decisions.rivals import mark_rivals
+from whydocs.sources.design.finder import find_candidates
+from whydocs.sources.fields.alternatives import find_alternatives
 from whydocs.sources.fields.decision_status import add_stated_statuses
 from whydocs.sources.fields.file_status import end_of_change
-from whydocs.sources.forms.headings import decisions_heading, is_questions_heading, own_headings
-from whydocs.sources.forms.labels import Label, find_series, read_label
-from whydocs.sources.forms.late_finds import as_late_find, number_late_finds
-from whydocs.sources.forms.nothing import says_nothing
-from whydocs.sources.forms.questions import find_questions
-from whydocs.sources.forms.tags import mentions_tag, misplaced_tags
-from whydocs.sources.forms.typing_slips import with_slips_mended
-
-# "[x] Use Redis" or "[ ] **Use Redis**"
-_CHECK_BOX = re.compile(r"\[(?P<tick>[ xX])\] (?P<bold>(?:\*\*)?)(?P<title>.+)(?P=bold)")
+from whydocs.sources.fields.headings import decisions_heading, is_questions_heading, own_headings
+from whydocs.sources.fields.labels import find_series, read_label
+from whydocs.sources.fields.nothing import is_placeholder, says_nothing
+from whydocs.sources.fields.questions import find_questions
+from whydocs.sources.fields.tags import mentions_tag, misplaced_tags
+from whydocs.sources.numbering.design import number_design
 
 
 def read_design(text: str, change_id: str, headings: Sequence[str] = (), *, with_questions: bool = True) -> Document:
     """`headings` are further headings under which decisions stand."""
-    as_typed = parse_tree(text)
-    first = first_reading(as_typed)
-    tree = with_slips_mended(text, as_typed, _is_known_title, _is_known_title)
-    tree.diagnostics = as_typed.diagnostics
-    candidates = DesignFinder(tree, own_headings(headings), first).find()
-    decisions = _read_numbered(tree, candidates, first.numbers)
-    title = document_title(tree)
-    below_title = [block for block in tree.blocks if block is not title]
+    tree = parse_tree(text, Slips(_is_known_title, _is_known_title))
+    own = own_headings(headings)
+    found, unused = number_design(tree, _read_candidates(tree, own))
+    decisions = [_completed(each) for each in found]
+    blocks = tree.below_title()
+    mark_rivals(found, blocks)
     of_all = end_of_change(text, tree, decisions[0].line) if decisions else None
-    mark_options(decisions, candidates, below_title)
-    add_stated_statuses(decisions, below_title, tree.diagnostics, of_all)
+    add_stated_statuses([(each.decision, each.blocks) for each in found], blocks, tree.diagnostics, of_all)
     if len(decisions) == 1 and not decisions[0].alternatives:
-        decisions[0].alternatives = find_alternatives(text)  # they can only be its own
+        decisions[0].alternatives = find_alternatives(blocks)  # they can only be its own
+
     document = Document(link_definitions=tree.link_definitions)
-    if unused := set(first.numbers.values()).difference(decision.number for decision in decisions):
-        document.facts["unused-numbers"] = [str(number) for number in sorted(unused)]
+    if unused:
+        document.facts["unused-numbers"] = list(map(str, unused))
     if with_questions:
         document.questions = find_questions(tree)
-    document.diagnostics = _worth_reporting(tree.diagnostics, text, decisions) + misplaced_tags(tree, decisions)
+    # Only decisions are read here, so a block left open matters only where it may hide a tag.
+    document.diagnostics = [each for each in tree.diagnostics if each.code != "unclosed-block" or mentions_tag(text)]
+    document.diagnostics += misplaced_tags(tree, decisions)
     if decisions:
         document.phases = [_as_phase(change_id, decisions)]
-    elif any(block.kind not in ("heading", "html_block", "hr") for block in tree.blocks):
-        document.diagnostics.append(_unread(below_title, own_headings(headings)))
+    elif any(block.kind not in ("heading", "html_block", "hr") for block in blocks):
+        document.diagnostics.append(_unread(blocks, own))
     return document
+
+
+def _is_known_title(title: str) -> bool:
+    label = read_label(title)
+    return bool(label and label.names_decision) or decisions_heading(title) is not None or is_questions_heading(title)
+
+
+def _read_candidates(tree: Tree, own: frozenset[str]) -> list[Found]:
+    candidates = find_candidates(tree, own)
+    labels = partial(read_label, series=find_series(candidate.lead for candidate in candidates))
+    found = [read_candidate(tree, candidate, labels) for candidate in candidates]
+    for each in filter(_is_blank, found):
+        each.candidate.may_be_remark = True
+    return found
+
+
+def _is_blank(found: Found) -> bool:
+    candidate, decision, label, _ = found
+    if decision.tags:
+        return False
+    if not decision.rationale and is_placeholder(decision.title):
+        return True
+    # A heading or a row may answer its topic with "None", and explain that.
+    is_explained = bool(decision.rationale) and (isinstance(candidate, Row) or candidate.opening.level > 0)
+    return not is_explained and not label.written and bool(decision.title) and says_nothing(decision.title)
+
+
+def _completed(found: Found) -> Decision:
+    decision = found.decision
+    title, is_ticked = split_check_box(decision.title)
+    if is_ticked is not None:
+        decision.title = without_bold(title)
+    if is_ticked is False:  # it may mean "not chosen" or "not built yet"
+        decision.stated_status = "unticked"
+    decision.title = decision.title.strip() or found.label.written or f"D{decision.number}"
+    decision.alternatives = find_alternatives(found.blocks)
+    return decision
 
 
 def _unread(blocks: list[Block], own: frozenset[str]) -> Diagnostic:
@@ -63,73 +95,6 @@ def _unread(blocks: list[Block], own: frozenset[str]) -> Diagnostic:
             return diagnose("unread-design", block.line, message)
     message = "no decision was found in this design; list them under '## Decisions', or set decision-headings"
     return diagnose("unread-design", 1, message)
-
-
-def _is_known_title(title: str) -> bool:
-    label = read_label(title)
-    return bool(label and label.names_decision) or decisions_heading(title) is not None or is_questions_heading(title)
-
-
-def _read_numbered(tree: Tree, candidates: list[Candidate], first_numbers: dict[int, int]) -> list[Decision]:
-    labels_of_design = partial(read_label, series=find_series(found.lead for found in candidates))
-    read: list[tuple[Decision, Label]] = []
-    for candidate in candidates:
-        diagnostics: list[Diagnostic] = []
-        decision, label = read_candidate(tree, candidate, labels_of_design, diagnostics)
-        if candidate.line in first_numbers:
-            decision.number = first_numbers[candidate.line]
-        elif _is_blank(candidate, decision, label):
-            continue
-        else:
-            diagnostics = as_late_find(decision, diagnostics)
-            decision.number = _wanted_number(label, is_second_list=bool(first_numbers))
-        tree.diagnostics += diagnostics
-        read.append((decision, label))
-    number_late_finds([decision for decision, _ in read if decision.is_late_find], first_numbers.values())
-    for decision, label in read:
-        decision.label = label.shown_beside(decision.number)
-        _take_check_box(decision)
-        decision.title = decision.title.strip() or label.written or f"D{decision.number}"
-        decision.alternatives = find_alternatives(decision.rationale)
-    return [decision for decision, _ in read]
-
-
-def _take_check_box(decision: Decision) -> None:
-    """An empty box may mean "not chosen" or "not built yet", so it gives a note and no standing."""
-    if box := _CHECK_BOX.fullmatch(decision.title):
-        decision.title = box["title"]
-        if box["tick"] == " ":
-            decision.stated_status = "unticked"
-
-
-def _is_blank(candidate: Candidate, decision: Decision, label: Label) -> bool:
-    if decision.tags or decision.closing_tags:
-        return False
-    if is_placeholder(decision):
-        return True
-    # A heading or a row may answer its topic with "None", and explain that.
-    is_explained = bool(decision.rationale) and (isinstance(candidate, Row) or candidate.opening.level > 0)
-    return bool(decision.title) and says_nothing(decision.title) and not label.written and not is_explained
-
-
-def _wanted_number(label: Label, *, is_second_list: bool) -> int:
-    """A second list that starts at 1 again counts on from the first."""
-    if label.names_decision or not is_second_list:
-        return label.number
-    return 0
-
-
-def _worth_reporting(diagnostics: list[Diagnostic], text: str, decisions: list[Decision]) -> list[Diagnostic]:
-    lines = {decision.line for decision in decisions}
-    kept = []
-    for found in diagnostics:
-        # Only decisions are read here, so a block left open matters only where it may hide a tag.
-        if found.code == "unclosed-block" and not mentions_tag(text):
-            continue
-        if found.code == "misnumbered-decision" and found.line not in lines:
-            continue
-        kept.append(found)
-    return kept
 
 
 def _as_phase(change_id: str, decisions: list[Decision]) -> PhaseRecord:

@@ -5,8 +5,8 @@ from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.errors import FileError
 from whydocs.model.records import PhaseRecord
-from whydocs.sources.forms.questions import find_questions
-from whydocs.sources.forms.tags import misplaced_tags
+from whydocs.sources.fields.questions import find_questions
+from whydocs.sources.fields.tags import misplaced_tags
 from whydocs.sources.log.sections import Reading, read_sections
 from whydocs.sources.metadata import Facts, read_yaml
 from whydocs.text.dates import find_date
@@ -29,7 +29,7 @@ def read_episode(text: str, _change_id: str = "") -> Document:
     record = PhaseRecord(str(facts["session_id"]), "Episode", str(facts.get("worker", "")), "", line=1)
     record.date = find_date(str(facts["closed_at"]))
     # A record is composed by a program, whose own remarks under Decisions are none.
-    read_sections(tree, tree.blocks, record, Reading(other_forms=False))
+    read_sections(tree, tree.blocks, record, Reading(only_counted=True))
     document.facts = facts
     document.title = str(facts.get("title", ""))
     document.phases = [record]

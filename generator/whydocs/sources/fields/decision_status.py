@@ -7,7 +7,6 @@ have statuses of their own.
 import re
 from collections.abc import Iterator, Sequence
 
-from whydocs.markdown.parser import parse_tree
 from whydocs.markdown.tree import Block, blocks_under, items_and_blocks
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.record_ids import parse_id, split_id
@@ -46,12 +45,16 @@ _LONGEST_STATUS = 60
 
 
 def add_stated_statuses(
-    decisions: list[Decision], blocks: list[Block], diagnostics: list[Diagnostic], of_all: Status | None = None
+    with_texts: list[tuple[Decision, list[Block]]],
+    blocks: list[Block],
+    diagnostics: list[Diagnostic],
+    of_all: Status | None = None,
 ) -> None:
-    """`blocks` are those among which the decisions stand. `of_all` is the whole file's status."""
+    """Each decision comes with its rationale's blocks, and stands among `blocks`. `of_all` is the file's status."""
+    decisions = [decision for decision, _ in with_texts]
     sections = list(_sections_with_status(blocks)) if decisions else []
-    for decision in decisions:
-        own, links = own_status(decision)
+    for decision, text in with_texts:
+        own, links = own_status(decision, text)
         decision.stated_links = tuple(_within_file(link, decision, decisions, blocks) for link in links)
         above = [status for lines, status in sections if decision.line in lines]
         status = deciding(own, [*above[-1:], *filter(None, [of_all])])
@@ -81,7 +84,7 @@ def set_status(decision: Decision, status: Status, diagnostics: list[Diagnostic]
         diagnostics.append(diagnose("unknown-status", status.line, message, subject=word))
 
 
-def own_status(decision: Decision) -> tuple[Status | None, tuple[StatedLink, ...]]:
+def own_status(decision: Decision, text: list[Block]) -> tuple[Status | None, tuple[StatedLink, ...]]:
     if decision.stated_status:  # its reader knew from its form
         return Status(decision.stated_status, decision.stated_standing or "unclear"), ()
     beside_title = _OPENING_BRACKETS.match(decision.rationale)
@@ -90,7 +93,7 @@ def own_status(decision: Decision) -> tuple[Status | None, tuple[StatedLink, ...
     links = list(links_in_title(wording(title, {}), decision.line)) if notices else []
     fields: list[Field] = []
     if _may_have_status(decision.rationale):
-        own, others = _by_subject(parse_tree(decision.rationale).blocks)
+        own, others = _by_subject(text)
         fields = list(_own_fields(own, decision.title))
         # An option is chosen or rejected, but only a decision is superseded.
         after_options = [block for block in others if block.kind != "list_item" or _opens_with_status(block)]

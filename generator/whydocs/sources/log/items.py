@@ -6,13 +6,12 @@ from collections.abc import Callable
 from whydocs.markdown.inline import code_spans, mask_code
 from whydocs.model.escapes import unescape
 from whydocs.model.records import Alternative, CapabilityGap, FileRef, TradeOff
-from whydocs.sources.forms.nothing import says_nothing_is_open
+from whydocs.sources.fields.nothing import says_nothing_is_open
+from whydocs.sources.fields.options import split_option
+from whydocs.sources.fields.questions import is_struck
 
-# "Disk: rejected because it is slow", "Disk was rejected; too slow", "**Disk** — too slow"
-_REJECTED_AFTER_MARK = re.compile(r"(?::|\.| ?[—–]| --?) rejected\b", re.I)
-_REJECTED = re.compile(r" (?:was |were |is )?rejected\b", re.I)
-_REASON_OPENING = re.compile(r" because\b ?|[:;.,] ?| ?[—–] ?| --? ", re.I)
-_BOLD_NAME = re.compile(r"(\*\*[^*]+\*\*)(?::| [—–]| --?) ")
+# "Disk: rejected because it is slow", "Disk. Rejected; too slow"
+_REJECTED = re.compile(r"(?:[:.]| ?[—–]| --?) rejected\b(?: because\b ?|[:;.,] ?| ?[—–] ?| --? )?", re.I)
 
 # "Accepted memory over speed because it is cheap"
 _ACCEPTED = re.compile(r"(?:accepted|chose):?(?= |$)", re.I)
@@ -30,13 +29,11 @@ _BARE_PATH = re.compile(r"[^\s\[*]+")
 
 
 def read_alternative(text: str) -> Alternative:
-    masked = mask_code(text)
-    if verdict := _REJECTED_AFTER_MARK.search(masked) or _REJECTED.search(masked):
-        before_reason = _REASON_OPENING.match(masked, verdict.end()) or verdict
-        return Alternative(_field(text[: verdict.start()]), _field(text[before_reason.end() :]))
-    if name := _BOLD_NAME.match(masked):
-        return Alternative(_field(text[: name.end(1)]), _field(text[name.end() :]))
-    return Alternative(_field(text))
+    """The template's form is read to the letter, so that what was written reads back."""
+    if verdict := _REJECTED.search(mask_code(text)):
+        return Alternative(_field(text[: verdict.start()]), _field(text[verdict.end() :]))
+    option = split_option(text)
+    return Alternative(_field(option.name), _field("".join(option.remarks)))
 
 
 def read_trade_off(text: str) -> TradeOff | None:
@@ -57,11 +54,13 @@ def _partition(text: str, word: str) -> tuple[str, str]:
 
 
 def read_capability_gap(text: str) -> CapabilityGap | None:
-    """A field that the item does not give is empty."""
+    """A field that the item does not give is empty. A gap that is struck through is none."""
     failure_type = ""
     if opening := _GAP_TYPE.match(text):
         failure_type, text = opening[1], text[opening.end() :]
     elif says_nothing_is_open(text):
+        return None
+    if is_struck(text):
         return None
     gap, skill, severity = _split_gap_details(text)
     return CapabilityGap(_field(failure_type), _field(gap), _field(skill), _field(severity))

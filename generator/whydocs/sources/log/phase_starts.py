@@ -3,9 +3,9 @@
 import re
 
 from whydocs.markdown.tree import Block, blocks_under
-from whydocs.sources.log.decisions_section import DECISION_LABEL
 from whydocs.sources.log.phase_heading import USUAL_NAME, read_phase_heading, split_header
 from whydocs.sources.log.section_names import section_name, wider_section_name
+from whydocs.sources.numbering.log import DECISION_LABEL
 from whydocs.text.dates import DATE, find_date, find_spelt_date
 
 # "Phase:" or "**Phase**:"

@@ -1,23 +1,23 @@
 """Reads a session log into phase records."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from whydocs.markdown.parser import parse_tree
-from whydocs.markdown.tree import Block, Tree
+from whydocs.markdown.slips import Slips
+from whydocs.markdown.tree import Block, Tree, items_and_blocks
 from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.records import Entry, PhaseRecord
-from whydocs.sources.forms.headings import own_headings
-from whydocs.sources.forms.questions import find_questions
-from whydocs.sources.forms.tags import misplaced_tags
-from whydocs.sources.forms.typing_slips import with_slips_mended
+from whydocs.sources.fields.headings import own_headings
+from whydocs.sources.fields.questions import find_questions
+from whydocs.sources.fields.tags import misplaced_tags
 from whydocs.sources.log.blank_template import is_blank_template
-from whydocs.sources.log.entries import decisions_in, read_entries
+from whydocs.sources.log.entries import read_entries
 from whydocs.sources.log.phase_heading import PhaseHeading, read_phase_heading, split_header, table_fields
 from whydocs.sources.log.phase_starts import may_be_underlined, other_phases, usual_starts
 from whydocs.sources.log.section_names import section_name, wider_section_name
-from whydocs.sources.log.sections import Reading, read_sections
+from whydocs.sources.log.sections import Reading, counted_lines, read_sections
+from whydocs.sources.numbering.log import tagged_items
 from whydocs.text.dates import find_date
 
 _UNNAMED = PhaseHeading("Session", None, "", "", certain=False)
@@ -40,9 +40,12 @@ def read_session_log(
 
 
 def _parse(text: str) -> Tree:
-    tree = with_slips_mended(text, parse_tree(text), _is_known_title, _lists_decisions)
-    for block in tree.blocks[1:]:
-        if block.is_underlined and not may_be_underlined(block.text):
+    tree = parse_tree(text, Slips(_is_known_title, _lists_decisions))
+    # A "---" straight below a line is mostly meant as a separator.
+    for block in items_and_blocks(tree.blocks):
+        if block.kind == "list_item" and block.children and block.children[0].is_underlined:
+            block.children[0].make_paragraph()
+        elif block.is_underlined and block is not tree.blocks[0] and not may_be_underlined(block.text):
             block.make_paragraph()
     return tree
 
@@ -95,55 +98,40 @@ class _LogReader:
             document.preamble.append(Entry(as_code, 2))
         if not blocks:
             return
-        is_usual = self._is_usual_phase(blocks)
+        is_usual = any(block.level and section_name(block.text) for block in blocks) or bool(tagged_items(blocks))
         first_line = blocks[0].line
         blocks = self._without_other_phases(blocks, is_dated=False)
         if not is_usual and not any(map(self._is_decisions_heading, blocks)):
-            document.preamble += read_entries(self._without_findings(), blocks)
+            document.preamble += read_entries(tree, blocks)
             return
-        read_phase = self._read_phase if is_usual else self._read_late_phase
-        record = read_phase(_UNNAMED, first_line, blocks)
+        record = self._read_phase(_UNNAMED, first_line, blocks)
+        record.is_second_round = not is_usual
         _fill_from_fields(record, split_header(tree.front_matter)[0])
         for block in blocks:
             if block.kind == "table":
                 _fill_from_fields(record, table_fields(tree.source(block.start, block.end)))
         document.phases.append(record)
 
-    def _is_usual_phase(self, blocks: list[Block]) -> bool:
-        if any(block.level and section_name(block.text) for block in blocks):
-            return True
-        return bool(decisions_in(read_entries(self._without_findings(), blocks)))
-
     def _is_decisions_heading(self, block: Block) -> bool:
         return bool(block.level) and wider_section_name(block.text, self._reading.own_headings) == "decisions"
 
     def _without_other_phases(self, blocks: list[Block], *, is_dated: bool) -> list[Block]:
-        """Reads the late finds among phases, and returns the blocks that are left.
+        """Reads the phases that stand inside another, and returns the blocks that are left.
 
         One that holds a decision of the phase around it stays in that phase, or the reference would change.
         """
         others = other_phases(blocks, self._reading.own_headings, is_dated=is_dated)
         if not others:
             return blocks
-        whole = PhaseRecord(self._change_id, "", "", "")
-        read_sections(self._without_findings(), blocks, whole, self._reading._replace(other_forms=False))
-        has_reference = {decision.line for decision in whole.decisions if not decision.is_late_find}
+        counted = counted_lines(self._tree, blocks, self._reading)
         taken: set[int] = set()
         for heading, *body in others:
-            if has_reference.isdisjoint(range(heading.line, [heading, *body][-1].end + 1)):
-                record = self._read_late_phase(read_phase_heading(heading.text), heading.line, body)
+            if counted.isdisjoint(range(heading.line, [heading, *body][-1].end + 1)):
+                record = self._read_phase(read_phase_heading(heading.text), heading.line, body)
+                record.is_second_round = True
                 self._document.phases.append(record)
                 taken.update(block.start for block in (heading, *body))
         return [block for block in blocks if block.start not in taken]
-
-    def _without_findings(self) -> Tree:
-        """For a trial reading, whose findings the real one would repeat."""
-        return replace(self._tree, diagnostics=[])
-
-    def _read_late_phase(self, heading: PhaseHeading, line: int, blocks: list[Block]) -> PhaseRecord:
-        record = self._read_phase(heading, line, blocks)
-        record.is_late_find = True
-        return record
 
     def _read_phase(self, heading: PhaseHeading, line: int, blocks: list[Block]) -> PhaseRecord:
         record = PhaseRecord(self._change_id, heading.name, "", "", date=heading.date, line=line, remark=heading.remark)

@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
+from whydocs.languages import meanings
 from whydocs.model.records import SECTION_TITLES
-from whydocs.sources.forms import vocabulary
-from whydocs.sources.forms.headings import decisions_heading, is_questions_heading, main_words
+from whydocs.sources.fields.bare_words import LONGEST_HEADING, is_one_of, main_words
+from whydocs.sources.fields.headings import decisions_heading, is_questions_heading
 
-_LONGEST_HEADING = 200
 # A closing remark in brackets, and all that is no letter.
 _NOT_LETTERS = re.compile(r"\([^()]*\)\s*$|[\W\d_]+")
 # These decide where phases start and how decisions are numbered, so the list is fixed.
@@ -39,12 +39,12 @@ _NAMES = {
 @lru_cache(maxsize=1024)  # a few headings recur in every log
 def section_name(heading: str) -> str | None:
     """A key of SECTION_TITLES, if the heading is that title or near it."""
-    return _NAMES.get(_letters(heading)) if len(heading) < _LONGEST_HEADING else None
+    return _NAMES.get(_letters(heading)) if len(heading) < LONGEST_HEADING else None
 
 
 @lru_cache(maxsize=1024)
 def wider_section_name(heading: str, own_headings: frozenset[str]) -> str | None:
-    """Also for qualified and translated headings. The decisions under those are late finds."""
+    """Also for qualified and translated headings."""
     if name := section_name(heading):
         return name
     if decisions_heading(heading, own_headings) in ("list", "topic", "one"):
@@ -52,11 +52,9 @@ def wider_section_name(heading: str, own_headings: frozenset[str]) -> str | None
     words = main_words(heading)
     if words == "decided":
         return "decisions"
-    if words in vocabulary.ALTERNATIVES and words != "rejected":
+    if is_one_of(words, "labels.alternatives") and words != "rejected":
         return "alternatives"
-    if words in vocabulary.QUESTIONS and is_questions_heading(heading):
+    if is_one_of(words, "questions.headings") and is_questions_heading(heading):
         return "open_questions"
-    for name, titles in vocabulary.SECTIONS.items():
-        if words in titles:
-            return name
-    return None
+    translated = meanings("log-sections").get(words)
+    return translated.replace("-", "_") if translated else None

@@ -34,7 +34,7 @@ def _decisions_alone(record: PhaseRecord) -> PhaseRecord:
         alternatives=record.alternatives,
         date=record.date,
         line=record.line,
-        is_late_find=record.is_late_find,
+        is_second_round=record.is_second_round,
     )
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from whydocs.sources.forms import vocabulary
-from whydocs.sources.forms.vocabulary import any_of
+from whydocs.languages import any_of, words
+from whydocs.sources.fields.bare_words import pattern_of
 
 # A whole item that says so. A log's decisions are numbered without such items, so this pattern is fixed.
 _EMPTY_ITEM = re.compile(
@@ -19,7 +19,7 @@ _EMPTY_ITEM = re.compile(
 _WHEN = r"(?:(?:for|in|during)\ )?this\ \w+ | today | yet | so\ far | for\ now | here"
 _ONLY_NOTHING = re.compile(
     rf"""[(（_*]* (?:
-        {any_of(vocabulary.NOTHING - {"nil"})}
+        {any_of(words("labels.nothing") - {"nil"})}
       | no\ (?:(?:significant|new|major|architectural|design|further|additional)\ )* decisions?
     )
     (?:\ (?:new|significant|notable|of\ note|to\ (?:record|report|decide)))?
@@ -30,12 +30,12 @@ _ONLY_NOTHING = re.compile(
 # An opening that says so, whatever follows: "None at this time. The skill is one file."
 _EMPTY_OPENING = re.compile(
     rf"""[(（_*\s]* (?:
-        {any_of(vocabulary.NOTHING)}
+        {pattern_of("labels.nothing")}
         (?: \s*(?:$|[.,;:。，（(—–)*_]) | \ (?:-\ |at\ this|so\ far|yet|for\ (?:now|this)) )
       | (?:there\ (?:are|is|were)\ )? (?:currently\ )? no\ (?:[\w-]+,?\ ){{0,4}} decisions\b
       | (?:\w+\ ){{1,3}} (?:recorded|made|took|needed|required)\ no\ (?:[\w-]+\ ){{0,3}} decisions?\s*(?:$|[.,;])
       | nothing\ (?:new\ )? (?:was\ decided|to\ decide)\b
-      | (?:see|refer\ to|ver|voir|siehe|см\.|参见|详见) \ ?[^\n]{{0,40}} (?:\.md|proposal|above|below)
+      | {pattern_of("wording.see")} \ ?[^\n]{{0,40}} (?:\.md|proposal|above|below)
       | [^\n]{{0,60}} \.md \W{{0,2}} (?:참조|を参照)
       | (?: tbd | todo | \.\.\. | … | <[^<>]*> | \[[^\[\]]*\] ) \W*$
     )""",
@@ -45,7 +45,7 @@ _ENDS_CLAUSE = re.compile(r"$|[;:]| [—–-]")
 # Among questions or gaps, these say so too. A decision may well open with them: "No open sockets at rest".
 _NOTHING_OPEN = re.compile(
     rf"""[(（_*\s]* (?:
-        {any_of(vocabulary.NOTHING)} \ (?!of\b|but\b)
+        {pattern_of("labels.nothing")} \ (?!of\b|but\b)
       | (?:there\ (?:are|is|were)\ )? (?:currently\ )? no\ (?:[\w-]+,?\ ){{0,4}}
         (?:questions?|gaps|blockers|unknowns|open\ \w+)\b
       | all\ (?:[\w-]+\ ){{0,4}} (?:resolved|answered|settled)\b
@@ -54,6 +54,13 @@ _NOTHING_OPEN = re.compile(
     )""",
     re.I | re.X,
 )
+# "...", "[what and why]", "TBD"
+_PLACEHOLDER = re.compile(r"[.…]*|\[[^\]]*\]|<!--.*-->|(?i:none|n/a|tbd|todo)\.?")
+
+
+def is_placeholder(title: str) -> bool:
+    """Numbering skips these in a design, so this pattern is fixed too."""
+    return _PLACEHOLDER.fullmatch(title) is not None
 
 
 def is_empty_item(text: str) -> bool:
@@ -61,7 +68,7 @@ def is_empty_item(text: str) -> bool:
 
 
 def says_only_nothing(title: str) -> bool:
-    """Narrower than `says_nothing`, since it takes the reference from an item that had one."""
+    """Narrower than `says_nothing`, for an item that the format counts."""
     return _ONLY_NOTHING.fullmatch(title) is not None
 
 

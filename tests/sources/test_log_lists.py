@@ -73,6 +73,7 @@ def test_the_decision_is_found_and_the_rest_is_none(text, titles):
         (f"{MYPY}Notes:\n\n2. **Use ruff** — fast", ["Use mypy", "Use ruff"]),
         ("- **Context**: passed explicitly\n- **Status**: a badge in the list", ["Context", "Status"]),
         ("- None of the workers retries\n- Nothing is cached", ["None of the workers retries", "Nothing is cached"]),
+        ("- SQLite\n  - **No server** — simple", ["SQLite"]),
         ("- Use SQLite\n  - **Keep one file** — simple", ["Use SQLite"]),
         (f"- Storage {TAG}\n  - **Use SQLite** — small", ["Storage"]),
     ],
@@ -90,7 +91,6 @@ def test_decisions_that_only_look_like_those_stay(text, titles):
         (f"{MYPY}Things we saw:\n- slow tests", {1: "Use mypy", 2: "slow tests"}),
         ("#### One file for each tenant\n- simple", {1: "simple"}),
         ("Rejected:\n- pyre\n\n- pyright", {2: "pyright"}),
-        ("- SQLite\n  - **No server** — simple", {1: "SQLite"}),
     ],
 )
 def test_what_could_be_either_gets_a_note(text, titles):
@@ -139,7 +139,7 @@ def test_a_topic_is_shown_without_the_decisions_nested_in_it(heading):
     assert (topic.text, topic.value, nested.value.title) == ("Storage", None, "Use WAL")
 
 
-def test_a_late_find_takes_over_no_bare_reference(project):
+def test_the_second_round_takes_over_no_bare_reference(project):
     later = "## Phase: Review (2026-01-06)\n### Decisions\n**Use ruff**\n- Why: fast\n"
     project.log("c", f"{HEAD}{MYPY}Rejected:\n- pyright\n", later)
     project.log("d", phase("Plan", "2026-02-01", f"**B** {TAG} `supersedes: c#D2` — b"))

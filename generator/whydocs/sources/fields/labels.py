@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from whydocs.sources.forms import vocabulary
-from whydocs.sources.forms.vocabulary import any_of
+from whydocs.sources.fields.bare_words import pattern_of
+from whydocs.sources.fields.title import opens_in_bold
 
 _CHINESE_DIGITS = "一二三四五六七八九十"
 
@@ -22,19 +22,20 @@ _END = r"""(?:
 )\s*"""
 # "(revised)" in "D3 (revised): …"
 _REMARK = r"(?:\ ?(?P<remark>[(（][^()（）\n]{1,60}[)）]))?"
-_DECISION = rf"(?i:(?:{any_of(vocabulary.QUALIFIERS)}\ ?){{0,3}}{any_of(vocabulary.DECISION)})"
-
-# These say that a decision follows.
-_NAMING = [
+# The word that opens a label: "Decision" or "Key design decision".
+_DECISION = re.compile(rf"(?:{pattern_of('headings.qualifiers')} ?){{0,3}}{pattern_of('headings.decision')}", re.I)
+# What follows that word: " 3", " B:" or ":".
+_AFTER_DECISION = [
     re.compile(pattern, re.X)
     for pattern in (
-        rf"{_DECISION}[\s\#]*(?P<label>(?:[A-Z]{{1,3}}-?)?{_NUMBER})(?:{_REMARK}{_END}|\ +|$)",  # Decision 3
-        rf"{_DECISION}\ ?(?P<label>(?<=\ )[A-Z]|[{_CHINESE_DIGITS}]){_REMARK}{_END}",  # Decision B:
-        rf"{_DECISION}(?P<label>){_REMARK}\ ?{_END}",  # Decision:
-        rf"(?P<label>[Dd]-?{_NUMBER})(?:{_REMARK}{_END}|\ +|$)",  # D3
-        rf"(?P<label>(?:ADR|DEC|[ADKT]D|DR)[\ -]?{_NUMBER})(?:{_REMARK}{_END}|$)",  # ADR-004:
+        rf"[\s\#]*(?P<label>(?:[A-Z]{{1,3}}-?)?{_NUMBER})(?:{_REMARK}{_END}|\ +|$)",
+        rf"\ ?(?P<label>(?<=\ )[A-Z]|[{_CHINESE_DIGITS}]|){_REMARK}\ ?{_END}",
     )
 ]
+# "D3 " or "ADR-004: "
+_SHORT = re.compile(
+    rf"(?P<label>(?:(?P<d>[Dd]-?)|(?:ADR|DEC|[ADKT]D|DR)[\ -]?){_NUMBER})(?:{_REMARK}{_END}|$|(?(d)\ +|(?!)))", re.X
+)
 # "3. ", "2a) ", "二、". Four digits are a year, unless they start with a zero.
 _COUNTING = re.compile(rf"(?P<label>(?![1-9]\d{{3}}){_NUMBER}|[{_CHINESE_DIGITS}]){_REMARK}{_END}", re.X)
 # "2026-01-05 (Ana): ". It counts nothing, and is kept as a remark.
@@ -64,6 +65,13 @@ class Label(NamedTuple):
         is_bare = _BARE_NUMBER.fullmatch(self.written) or self.written in _CHINESE_DIGITS
         return "" if is_bare and self.number == number else self.written
 
+    def is_set_off(self, text: str) -> bool:
+        """Whether punctuation ends the label in the text that it was read from."""
+        return not text[: len(text) - len(self.rest)].rstrip()[-1:].isalnum()
+
+
+LabelReader = Callable[[str], Label | None]
+
 
 @lru_cache(maxsize=1024)  # finding and reading ask about the same lines
 def read_label(text: str, series: frozenset[str] = frozenset()) -> Label | None:
@@ -74,9 +82,12 @@ def read_label(text: str, series: frozenset[str] = frozenset()) -> Label | None:
         if label and decorated[0] == "~~":
             return label._replace(rest=f"~~{label.rest}")
         return label
-    for pattern in _NAMING:
-        if found := pattern.match(text):
-            return _label(found, names_decision=True)
+    if word := _DECISION.match(text):
+        for pattern in _AFTER_DECISION:
+            if found := pattern.match(text, word.end()):
+                return _label(found, names_decision=True)
+    if found := _SHORT.match(text):
+        return _label(found, names_decision=True)
     if found := _COUNTING.match(text):
         return _label(found, names_decision=False)
     if (found := _DATED.match(text)) and text[found.end() :]:
@@ -85,6 +96,22 @@ def read_label(text: str, series: frozenset[str] = frozenset()) -> Label | None:
     if series and (found := _IN_SERIES.match(text)) and _series_of(found) in series:
         return _label(found, names_decision=False)
     return None
+
+
+def without_label(paragraph: str, label_of: LabelReader) -> tuple[str, Label]:
+    """The label may stand inside the paragraph's bold opening, or be all of that."""
+    bold = opens_in_bold(paragraph)
+    label = label_of(paragraph if bold is None else bold)
+    if bold is None:
+        return (label.rest, label) if label else (paragraph, Label(paragraph))
+    after_bold = paragraph[len(bold) + 4 :]
+    if label is None and after_bold.lstrip()[:1] in (":", "：", "—"):  # "**G1**: …"
+        label = label_of(f"{bold}:")
+    if label is None:
+        return paragraph, Label(bold)
+    if label.rest:
+        return f"**{label.rest}**{after_bold}", label
+    return after_bold.lstrip(" :.—–-：").lstrip(), label
 
 
 def find_series(texts: Iterable[str]) -> frozenset[str]:

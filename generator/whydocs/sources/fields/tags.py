@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, get_args
 
 from whydocs.markdown.inline import unwrap
@@ -49,6 +49,8 @@ _SENTENCE_GOES_ON = re.compile(r"`?\)?(?:[.,;]|\s?[^\W\d]|\s\()")
 class TagSpan(NamedTuple):
     start: int
     end: int
+    row: int  # how many lines of its text stand above it
+    written: str
     tag: Tag | None  # None for a misspelt one, such as `architecture: caching`
 
 
@@ -60,16 +62,25 @@ def mentions_tag(text: str) -> bool:
 def tag_spans(text: str, spans: list[tuple[int, int]]) -> list[TagSpan]:
     """Those of the code spans that are tags or misspelt tags."""
     found = []
+    row = position = 0
     for start, end in spans:
         content = text[start:end].strip("`").strip()
         if content[:1] not in "aAsScC":
             continue
-        if match := _TAG.fullmatch(content):
-            tag = Tag(_KINDS.get(content[:2].lower(), "supersedes"), unescape(unwrap(match[2])))
-            found.append(TagSpan(start, end, tag))
-        elif _MISSPELT_TAG.fullmatch(content):
-            found.append(TagSpan(start, end, None))
+        match = _TAG.fullmatch(content)
+        if match or _MISSPELT_TAG.fullmatch(content):
+            row += text.count("\n", position, start)
+            position = start
+            tag = Tag(_KINDS.get(content[:2].lower(), "supersedes"), unescape(unwrap(match[2]))) if match else None
+            found.append(TagSpan(start, end, row, text[start:end], tag))
     return found
+
+
+def without_spans(text: str, tags: list[TagSpan]) -> str:
+    for span in reversed(tags):
+        before, after = text[: span.start].rstrip(" ,"), text[span.end :]
+        text = before + after if before else after.lstrip(" ,")
+    return text
 
 
 def run_from(text: str, candidates: list[TagSpan], position: int) -> list[TagSpan]:
@@ -98,38 +109,21 @@ def run_before(text: str, candidates: list[TagSpan], position: int) -> list[TagS
     return run[::-1]
 
 
-def attach_tags(decision: Decision, text: str, spans: list[TagSpan], line: int, diagnostics: list[Diagnostic]) -> None:
-    """Adds the tags to the decision, and warns of misspelt ones. `text` starts on `line`."""
-    if not spans:
-        return
+def attach_tags(decision: Decision, tags: Sequence[TagSpan], loose: Sequence[TagSpan], line: int) -> list[Diagnostic]:
+    """Gives the decision the tags of a text that starts on `line`, and returns a finding for each misspelt one.
+
+    Among the `loose` ones, which stand outside a tag's usual place, `arch: arm64` may be no tag at all.
+    """
     placed = list(zip(decision.tags, decision.tag_lines, strict=True))
-    for span, tag_line in _with_lines(text, spans, line):
-        if span.tag:
-            placed.append((span.tag, tag_line))
-        else:
-            diagnostics.append(_misspelt("misspelt-tag", text, span, tag_line))
+    findings = []
+    for code, spans in (("misspelt-tag", tags), ("unread-tag", loose)):
+        for span in spans:
+            if span.tag:
+                placed.append((span.tag, line + span.row))
+            else:
+                findings.append(_misspelt(code, span, line + span.row))
     _store_tags(decision, placed)
-
-
-def attach_closing_tags(
-    decision: Decision, text: str, spans: list[TagSpan], line: int, diagnostics: list[Diagnostic]
-) -> None:
-    """Like `attach_tags`, for a place where a span such as `arch: arm64` may be no tag at all."""
-    placed = []
-    for span, tag_line in _with_lines(text, spans, line):
-        if span.tag:
-            placed.append((span.tag, tag_line))
-        else:
-            diagnostics.append(_misspelt("unread-tag", text, span, tag_line))
-    decision.closing_tags += tuple(placed)
-
-
-def _with_lines(text: str, spans: list[TagSpan], line: int) -> Iterable[tuple[TagSpan, int]]:
-    position = 0
-    for span in spans:
-        line += text.count("\n", position, span.start)
-        position = span.start
-        yield span, line
+    return findings
 
 
 def _store_tags(decision: Decision, placed: list[tuple[Tag, int]]) -> None:
@@ -152,8 +146,8 @@ def _store_tags(decision: Decision, placed: list[tuple[Tag, int]]) -> None:
     decision.tag_lines = tuple([line for _, line in in_fields + further])
 
 
-def _misspelt(code: str, text: str, span: TagSpan, line: int) -> Diagnostic:
-    written = unwrap(text[span.start : span.end])
+def _misspelt(code: str, span: TagSpan, line: int) -> Diagnostic:
+    written = unwrap(span.written)
     content = written.strip("` ")
     kind = _KINDS.get(content[:2].lower(), "architectural")
     advice = _advice(kind, says_by=bool(_SAYS_BY.match(content)))
@@ -184,7 +178,7 @@ def misplaced_tags(tree: Tree, decisions: Iterable[Decision], *, has_link_fields
 def _unread_mentions(tree: Tree, text: str, decisions: Iterable[Decision], *, only_spans: bool) -> list[Diagnostic]:
     read: Counter[tuple[str, int]] = Counter()
     for decision in decisions:
-        for tag, line in (*zip(decision.tags, decision.tag_lines, strict=True), *decision.closing_tags):
+        for tag, line in zip(decision.tags, decision.tag_lines, strict=True):
             read[tag.kind, line] += 1
     if sum(map(text.lower().count, _MENTION_OPENINGS)) <= read.total():
         return []

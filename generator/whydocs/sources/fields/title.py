@@ -1,9 +1,10 @@
 """Finds where a decision's title ends. Every text here is masked, so no pattern matches inside code."""
 
 import re
+from functools import lru_cache
 
 from whydocs.markdown.inline import mask_code
-from whydocs.sources.forms.tags import TagSpan, run_before, run_from
+from whydocs.sources.fields.tags import TagSpan, run_before, run_from
 
 # A dash between words. A hyphen is one only with room around it: "Cache — fast", "Cache -- fast".
 DASH = re.compile(r"[—―]|(?<=[\s\0])(?:–|-{1,3})(?=\s|$)")
@@ -28,6 +29,7 @@ _AFTER_BOLD = " \xa0\t\n\0:.,;—–―：。，（(-"
 _EMPTY_BOLD = "**** "
 
 
+@lru_cache(maxsize=1024)  # several rules ask about each block
 def opens_in_bold(paragraph: str) -> str | None:
     """The bold words that open a paragraph, if any do. This one takes unmasked text."""
     if paragraph[:2] not in _BOLD_MARKS:

@@ -1,0 +1,60 @@
+"""The words of a heading or a label without their markup, and which of the languages' lists they fit."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from whydocs.languages import any_of, words
+from whydocs.sources.fields.phrases import Phrases
+
+LONGEST_HEADING = 200
+
+# "3.1 ", "IV. ", "二、"
+_NUMBERING = re.compile(r"^\W*(?:\d[\d.]*(?=\W)|[ivx]+\.|[一二三四五六七八九十]+[、.])")
+_IN_BRACKETS = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
+_NOT_A_WORD = re.compile(r"[\W_]+")
+
+
+def spaced_words(text: str) -> str:
+    """In lower case, with one space in place of all markup and punctuation."""
+    return _NOT_A_WORD.sub(" ", unicodedata.normalize("NFC", text).lower()).strip()
+
+
+@lru_cache(maxsize=4096)  # several rules ask about each heading, and a few headings recur in every file
+def bare_words(text: str) -> str:
+    """The spaced words of a heading or an opening, without its numbering."""
+    return spaced_words(_NUMBERING.sub("", text[:LONGEST_HEADING].lower()))
+
+
+@lru_cache(maxsize=4096)
+def main_words(text: str) -> str:
+    """The bare words outside brackets."""
+    return bare_words(_IN_BRACKETS.sub("", text[:LONGEST_HEADING]))
+
+
+def is_one_of(bare: str, *lists: str) -> bool:
+    """`lists` are names such as "labels.rationale"."""
+    return bare in _all_of(lists)
+
+
+def holds(bare: str, *lists: str) -> bool:
+    return _phrases(lists).are_in(bare)
+
+
+def opens_with(bare: str, *lists: str) -> bool:
+    return _phrases(lists).opening(bare) is not None
+
+
+def pattern_of(*lists: str) -> str:
+    """For a rule that punctuation is a part of."""
+    return any_of(_all_of(lists))
+
+
+@cache
+def _all_of(lists: tuple[str, ...]) -> frozenset[str]:
+    return frozenset().union(*map(words, lists))
+
+
+@cache
+def _phrases(lists: tuple[str, ...]) -> Phrases:
+    return Phrases(*lists)

@@ -1,1 +1,0 @@
-"""The forms that people give to decisions and questions. Logs, designs and episodes share them."""
