@@ -127,7 +127,9 @@ inputs.Scope.of(project)
 on_every_command = set(read)
 load_catalog(project)
 watched = Shelf(project.root).read("full-inputs", inputs._Inputs, key).snapshot.paths.decode().split("\\0")
-missed = set(read) - on_every_command - set(map(os.path.normpath, watched))
+watched = set(map(os.path.normpath, watched))
+missed = set(read) - on_every_command - watched
+missed = {path for path in missed if os.path.exists(path) or os.path.dirname(path) not in watched}
 print(sorted(path for path in missed if path.startswith(str(project.root))))
 """
 
