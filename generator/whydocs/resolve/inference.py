@@ -16,7 +16,7 @@ from whydocs.text.words import subject_stems
 _RATIONALE_CHARACTERS = 1000
 _TITLE_WEIGHT = 2
 _NAME_USES = 8  # a capability's own name counts as a word that its spec uses this often
-_CLOSE_SECOND = 0.8  # of the best score
+_CLOSE_SECOND = 0.75  # of the best score
 
 
 class CapabilityGuesser:
@@ -53,8 +53,9 @@ def _word_weights(delta_specs: Mapping[str, Document | None]) -> dict[str, dict[
         spread.update(vocabulary.keys())
     weights = {}
     for name, vocabulary in vocabularies.items():
+        # Rarity counts twice: once for the spec, and once for the decision.
         weights[name] = {
-            word: math.log(1 + uses) * rarity(spread[word], len(vocabularies)) for word, uses in vocabulary.items()
+            word: math.log(1 + uses) * rarity(spread[word], len(vocabularies)) ** 2 for word, uses in vocabulary.items()
         }
     return weights
 

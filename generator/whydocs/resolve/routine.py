@@ -87,6 +87,7 @@ _THIS_WORK = _any_of("gates?|phases?|checks|rollout|main|history|archiv\\w+")
 _STATES_A_RULE = _any_of(
     "when(?:ever)?|unless|if|always|never|must|from now on|going forward|in future|as a rule|by default",
     "(?:all|every|each) (?:prs?|pull requests?|merges?|releases?)|(?:release|feature) branches",
+    r"enforce\w*|fails?[- ](?:closed|open)|d\d+",  # the last cites a design's decision
 )
 _NAMES_A_POLICY = _any_of("(?:(?:our|new|team|project) ){1,2}(?:policy|convention|rule)")
 
