@@ -35,6 +35,7 @@ nav:
       - guides/projects.md
       - guides/secrets.md
   - Keep it true:
+      - guides/verify.md
       - guides/audit.md
       - guides/marks.md
       - guides/reviewing.md
@@ -61,6 +62,7 @@ nav:
       - reference/json.md
       - reference/python-api.md
       - reference/secrets.md
+      - reference/verify.md
       - reference/audit.md
       - reference/judges.md
       - reference/diff.md

@@ -12,12 +12,13 @@ from mcp import Client, ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 from scratch import Scratch, phase
+from verifying import REF, add_cache, place, verdict
 from whydocs.mcp.server import build_server
 from whydocs.mcp.workspace import Workspace
 
 OLD, NEW = "add-cache#plan/D1", "use-disk#plan/D1"
 FILES = "\n### Relevant Files\n- `src/cache.py` — the cache\n"
-WRITERS = {"log", "mark", "audit_answer"}
+WRITERS = {"log", "mark", "audit_answer", "verify_answer"}
 
 
 class Agent:
@@ -65,7 +66,7 @@ def test_over_standard_input_and_output(two):
                 return names, await session.call_tool("why", {"paths": "src/cache.py"})
 
     names, result = anyio.run(talk)
-    assert names == {"search", "show", "why", "brief", "related", "audit_packets"}
+    assert names == {"search", "show", "why", "brief", "related", "audit_packets", "verify_packets"}
     assert json.loads(result.content[0].text)[0]["ref"] == OLD
 
 
@@ -138,6 +139,19 @@ def test_log_and_mark(two):
     marked = agent.call("mark", ref=OLD, superseded_by=NEW, why="It moved", by="codex")
     assert marked["decision"]["holds_now_refs"] == ["drop#implementation/D1"]
     assert "It moved" in two.read(marked["files"][0])
+
+
+def test_a_verification_lapses_while_the_server_runs(project):
+    add_cache(project)
+    agent = Agent(project)
+    [waiting] = agent.call("verify_packets", path=["src"])["packets"]
+    assert REF in agent.call("verify_packets", id=waiting["id"])["text"]
+    assert agent.call("verify_answer", id=waiting["id"], verdicts=[verdict(REF, "gone")])["questions"]
+    verdicts = [verdict(REF, "holds", place(project))]
+    assert agent.call("verify_answer", id=waiting["id"], verdicts=verdicts, confirmed=True)["checked"] == 1
+    assert agent.call("show", ref=REF)["verification"]["current"]
+    project.write("src/cache.py", "")
+    assert not agent.call("show", ref=REF)["verification"]["current"]
 
 
 def test_an_audit(two):

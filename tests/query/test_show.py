@@ -65,7 +65,7 @@ def test_a_superseded_decision(history):
 
 def test_it_says_no_more_than_is_known(history):
     text = history.run("show", "add-cache#D2").stdout
-    assert "  In force: No later decision is recorded against it.\n  No audit has checked it.\n" in text
+    assert "  Recorded: No later decision is recorded against it.\n  No audit has checked it.\n" in text
     packet = json.loads(history.run("audit", "--json").stdout)["packets"][0]
     history.run("audit", "--answer", packet["id"], stdin="[]")
     checked_on = shown(history, "add-cache#D2")["checked_on"]

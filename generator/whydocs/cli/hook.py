@@ -16,7 +16,7 @@ def command() -> None:
     """Tell a coding agent the decisions behind a file that it is about to edit.
 
     Reads Claude Code's PreToolUse event on standard input. It speaks once for each file in a session, says nothing
-    where no decision in force is tied to the file, and always exits 0. `whydocs init --agents` registers it.
+    where no decision that holds is tied to the file, and always exits 0. `whydocs init --agents` registers it.
     """
     if is_inside_judge():
         return

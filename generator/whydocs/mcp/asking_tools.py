@@ -88,7 +88,7 @@ class Why(Tool):
 
 class Brief(Tool):
     """What is already settled about a task. Ask before planning. Only `holds` is settled; `rejected`, `superseded` and
-    `retired` say what not to bring back, and `proposed` is still open."""
+    `retired` say what not to bring back, and `proposed` is still open. `drifted` is what the code does not follow."""
 
     name = "brief"
     task: Annotated[str, described("What you are about to do, in a sentence")]

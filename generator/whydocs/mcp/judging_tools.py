@@ -81,18 +81,18 @@ class VerifyPackets(Tool):
     id: Annotated[str | None, described("A packet's id")] = None
     part: Part = 1
     since: Annotated[str | None, described("Only what the branch added or left unverified since this revision")] = None
-    refs: Annotated[tuple[str, ...], described("Only these decisions")] = ()
-    path: Annotated[str | None, described("Only decisions on this file or folder")] = None
-    capability: Annotated[str | None, described("Only this capability")] = None
+    ref: Annotated[tuple[str, ...], described("Only these decisions")] = ()
+    path: Annotated[tuple[str, ...], described("Only decisions on these files or folders")] = ()
+    capability: Annotated[tuple[str, ...], described("Only these capabilities")] = ()
     limit: Annotated[int, described("At most this many decisions, tagged ones first; 0 for all", ge=0)] = 0
     again: Annotated[bool, described("Also decisions whose verification is current")] = False
 
     def run(self, workspace: Workspace) -> Reply:
         inquiry = workspace.inquiry()
         root = inquiry.project.root
-        places = typed_places(root, self.path, root) if self.path else []
-        scope = Scope(VERIFY_CHARS, self.since, self.limit or None, (self.capability,) if self.capability else ())
-        choice = Choice(self.refs, tuple(place.path for place in places), self.again)
+        paths = tuple(place.path for typed in self.path for place in typed_places(root, typed, root))
+        scope = Scope(VERIFY_CHARS, self.since, self.limit or None, self.capability)
+        choice = Choice(self.ref, paths, self.again)
         return packets_reply(Verify(inquiry.project, scope, inquiry.catalog, choice), self.id, self.part)
 
 

@@ -8,7 +8,7 @@ from whydocs.model.catalog import Catalog, Change
 from whydocs.model.decision_json import decision_data
 from whydocs.model.text import one_line
 from whydocs.query.search.findings import Finding
-from whydocs.query.wording import remarks, standing_lines
+from whydocs.query.wording import remarks, standing_lines, statement_line
 
 _EXCERPT_CHARACTERS = 300
 _JUDGED_HITS = 5
@@ -78,7 +78,8 @@ def finding_lines(catalog: Catalog, finding: Finding) -> Iterator[str]:
     place = f"{finding.path}:{finding.line}"
     if finding.kind == "decision":
         decision = catalog.decisions[finding.ref]
-        yield from (f"  {line}" for line in standing_lines(catalog, decision))
+        lines = [statement_line(decision), *standing_lines(catalog, decision)]
+        yield from (f"  {line}" for line in lines if line)
         if decision.twin:
             place += f", and as {decision.twin}"
     yield f"  {one_line(place)}"
