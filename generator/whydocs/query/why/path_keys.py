@@ -14,6 +14,7 @@ from whydocs.model.errors import UsageError
 
 # What follows a path to name a place in the file: ":12", ":12-40", "::Store" or "#L3". Not the colon of "C:\".
 _PLACE_IN_FILE = re.compile(r"(?<=..)(?::(?![/\\])|(?<=\w)#(?=\w)).*")
+_WILDCARD = re.compile(r"[*?[]")
 _LINES = re.compile(r"(?::|#L)([0-9]{1,9})(?:-L?([0-9]{1,9}))?(?::[0-9]+)?:?")  # ":12", ":12-40", ":12:5", "#L3-L9"
 _ARCHIVE_FOLDER = re.compile(r"(?<![^/])(?:changes/)?archive/(?:\d{4}-\d\d-\d\d-)+")  # "changes/archive/2026-01-09-"
 _LONGEST_PATH = 1000
@@ -72,7 +73,9 @@ def is_pattern(key: str) -> bool:
 
 
 def fits_pattern(path: str, pattern: str) -> bool:
-    return fnmatchcase(path, pattern.replace("**/", "*"))
+    # Compiling a pattern is slow, and most are for another folder.
+    plain_start = _WILDCARD.split(pattern, maxsplit=1)[0]
+    return path.startswith(plain_start) and fnmatchcase(path, pattern.replace("**/", "*"))
 
 
 class FileNames:
