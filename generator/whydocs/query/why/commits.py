@@ -1,7 +1,7 @@
 """What git knows of a project's files. The commits are kept between runs, and only new ones are read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -77,9 +77,12 @@ def read_history(root: Path, shelf: Shelf, known: History | None, most: int = MO
     return history
 
 
-def project_files(root: Path) -> str:
-    """Tracked and new files, each followed by NUL. Nothing outside a repository."""
-    return try_git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard") or ""
+def project_files(root: Path, asked: Iterable[str]) -> set[str]:
+    """The tracked files. Looking for new ones is slow, so they count only if the question is about something else."""
+    tracked = set((try_git(root, "ls-files", "-z") or "").split("\0"))
+    if tracked.issuperset(asked):
+        return tracked
+    return tracked.union((try_git(root, "ls-files", "-z", "--others", "--exclude-standard") or "").split("\0"))
 
 
 def trail(history: History, path: str, *, is_folder: bool) -> Trail:

@@ -35,11 +35,11 @@ class Tracer:
         self._shelf = shelf
         self._most_commits = most_commits
         self._history: History | None = None
-        self._listing = ""
+        self._listing: set[str] = set()
         self._files = FileNames(())
 
     def trace(self, places: Sequence[Place]) -> Trace:
-        self._refresh()
+        self._refresh(places)
         limits = list(_limits(self._history))
         paths = [place.path for place in places]
         ties: list[Tie] = []
@@ -55,11 +55,11 @@ class Tracer:
         ties += text_ties(self._index, self._files, paths)
         return Trace(ranked(self._index, ties, paths), limits)
 
-    def _refresh(self) -> None:
+    def _refresh(self, places: Sequence[Place]) -> None:
         self._history = read_history(self._root, self._shelf, self._history, self._most_commits)
-        listing = project_files(self._root)
+        listing = project_files(self._root, (place.path for place in places))
         if listing != self._listing:
-            self._listing, self._files = listing, FileNames(set(listing.split("\0")))
+            self._listing, self._files = listing, FileNames(listing)
 
     def _line_ties(self, history: History, place: Place) -> Iterator[Tie]:
         if place.lines is None:
