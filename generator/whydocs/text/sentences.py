@@ -7,8 +7,10 @@ from whydocs import languages
 _ABBREVIATIONS = sorted(languages.words("text.abbreviations"))
 _NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{re.escape(word)}))" for word in _ABBREVIATIONS)
 
-# The sign that ends a sentence. An ellipsis, the dot of "e.g." and that of a list's "1." end none.
-SENTENCE_END = re.compile(rf"[.!?]{_NOT_ABBREVIATED}(?<!\.\.)(?<!^\d\.)(?<!^\d\d\.)(?=\s|$)|[。！？]", re.MULTILINE)
+# A dot that may end a sentence: not that of "e.g." or "...". A title ends here, but goes on after a question mark.
+FULL_STOP = re.compile(rf"\.{_NOT_ABBREVIATED}(?<!\.\.)(?=\s|$)")
+# Any sign that ends a sentence. The dot of a list's "1." ends none.
+SENTENCE_END = re.compile(rf"{FULL_STOP.pattern}(?<!^\d\.)(?<!^\d\d\.)|[!?](?=\s|$)|[。！？]", re.MULTILINE)
 
 _BLOCK_END = re.compile(r"\n\s*\n|\n(?=[ \t]*(?:[-*+|]|\d+\.) )")  # an empty line, or a new item or row
 _SEMICOLON = re.compile(r";\s|；")

@@ -9,7 +9,8 @@ from whydocs.sources.decisions.candidates import Row
 from whydocs.sources.fields.bare_words import holds, is_one_of, main_words, opens_with, spaced_words
 from whydocs.sources.fields.options import is_turned_down
 from whydocs.sources.fields.tags import mentions_tag
-from whydocs.sources.fields.title import FULL_STOP, opens_in_bold
+from whydocs.sources.fields.title import opens_in_bold
+from whydocs.text.sentences import FULL_STOP
 
 _LONGEST_CHOICE_IN_TITLE = 100
 # "3", "D1", "ADR-004", "2a"

@@ -15,7 +15,8 @@ from whydocs.sources.fields.tags import (
     tag_spans,
     without_spans,
 )
-from whydocs.sources.fields.title import ASIDE, DASH, FULL_STOP, SEPARATOR, bold_end, plain_title_end
+from whydocs.sources.fields.title import ASIDE, DASH, SEPARATOR, bold_end, plain_title_end
+from whydocs.text.sentences import FULL_STOP
 
 # Plain words between a bold opening and a tag: "**Use** the disk `architectural: caching`".
 _MORE_TITLE = re.compile(r"(?:\s++\w[\w'’/-]*+)++\s++")

@@ -9,7 +9,8 @@ from whydocs.model.records import Alternative
 from whydocs.sources.fields.bare_words import bare_words, holds, is_one_of, opens_with, pattern_of, spaced_words
 from whydocs.sources.fields.nothing import says_nothing
 from whydocs.sources.fields.openings import first_words, is_marked, lead_of, leads_in
-from whydocs.sources.fields.title import DASH, FULL_STOP, opens_in_bold
+from whydocs.sources.fields.title import DASH, opens_in_bold
+from whydocs.text.sentences import FULL_STOP, sentences
 
 _LONGEST_LEAD_IN = 120
 
@@ -73,7 +74,7 @@ def announces_options(line: Block) -> bool:
     words = spaced_words(line.text[-_LONGEST_LEAD_IN:])
     if not holds(words, "options.weighed") or not holds(words, "options.plural"):
         return False
-    last_sentence = spaced_words(line.text.rpartition(". ")[2])
+    last_sentence = spaced_words(sentences(line.text)[-1])
     return not holds(last_sentence, "options.outcome") and not opens_with(last_sentence, "options.afterwards")
 
 

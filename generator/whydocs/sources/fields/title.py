@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from whydocs.markdown.inline import mask_code
 from whydocs.sources.fields.tags import TagSpan, run_before, run_from
+from whydocs.text.sentences import FULL_STOP
 
 # A dash between words. A hyphen is one only with room around it: "Cache — fast", "Cache -- fast".
 DASH = re.compile(r"[—―]|(?<=[\s\0])(?:–|-{1,3})(?=\s|$)")
@@ -17,8 +18,6 @@ SEPARATOR = re.compile(
     )\s*""",
     re.X,
 )
-# The end of a sentence, but not of "e.g." or "...".
-FULL_STOP = re.compile(r"\.(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\bcf\.)(?<!\.\.)(?=\s|$)")
 # "(see below)"
 ASIDE = re.compile(r"\([^()]*\)")
 
