@@ -88,6 +88,7 @@ class CatalogDecision(NamedTuple):
     inferred_capabilities: tuple[str, ...] = ()  # what an untagged decision seems to be about
     standing: Standing = "in-force"
     reason: str = NOTHING_RECORDED  # one plain sentence that names no other decision
+    authors_word: str = ""  # where its standing is unclear: its status, without any sign of markup
     supersedes: tuple[str, ...] = ()  # what it replaces or, while it is proposed, would replace
     amends: tuple[str, ...] = ()
     superseded_by: tuple[str, ...] = ()  # only decisions that took effect
@@ -104,7 +105,12 @@ class CatalogDecision(NamedTuple):
 
     @property
     def standing_words(self) -> str:
-        return VERIFIED_WORD if self.is_verified else STANDING_WORDS[self.standing]
+        return VERIFIED_WORD if self.is_verified else self.lasting_words
+
+    @property
+    def lasting_words(self) -> str:
+        """Never "Verified", which an edit to the code can end."""
+        return f"“{self.authors_word}”" if self.authors_word else STANDING_WORDS[self.standing]
 
     @property
     def is_verified(self) -> bool:
@@ -113,8 +119,8 @@ class CatalogDecision(NamedTuple):
 
     @property
     def is_unreversed(self) -> bool:
-        """Whether it holds on paper, whatever the code does."""
-        return self.holds or self.standing == "drifted"
+        """Whether it may hold on paper, whatever the code does."""
+        return self.holds or self.standing in ("drifted", "unclear")
 
     @property
     def holds(self) -> bool:

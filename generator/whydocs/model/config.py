@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from whydocs.model.diagnostics import Severity
+from whydocs.model.standing import StatedStanding
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Config:
     other_projects: tuple[str, ...] = ()  # in other repositories, and named by tags here
     projects: Mapping[str, str] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)
+    statuses: Mapping[str, StatedStanding] = field(default_factory=dict)  # a team's own words
     severity: Mapping[str, Severity] = field(default_factory=dict)
     session: SessionConfig = field(default_factory=SessionConfig)
 

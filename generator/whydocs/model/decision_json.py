@@ -22,6 +22,7 @@ def decision_data(decision: CatalogDecision) -> dict[str, object]:
         "capabilities": decision.capabilities,
         "inferred_capabilities": decision.inferred_capabilities,
         "standing": decision.standing,
+        "stated_status": decision.written.stated_status or decision.authors_word or None,
         "standing_reason": decision.reason,
         "supersedes": decision.supersedes,
         "superseded_by": decision.superseded_by,

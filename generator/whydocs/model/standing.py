@@ -4,6 +4,9 @@ from typing import Literal, get_args
 
 Standing = Literal["in-force", "amended", "drifted", "proposed", "unclear", "superseded", "retired", "rejected"]
 
+# Those that an author's word can mean.
+StatedStanding = Literal["in-force", "amended", "proposed", "superseded", "retired", "rejected"]
+
 STANDINGS: tuple[Standing, ...] = get_args(Standing)
 ENDED: tuple[Standing, ...] = ("superseded", "retired", "rejected")
 

@@ -108,6 +108,8 @@ def _holders(story: Story) -> Iterator[str]:
         return
     if decision.standing == "proposed":
         yield "Not this decision: it is only proposed."
+    elif decision.standing == "unclear":
+        yield "Not known: say what its status means, under [statuses] in the settings."
     elif decision.standing == "drifted":
         yield "Not settled: fix the code, or amend or retire the decision."
     elif decision.superseded and not decision.superseded_by:

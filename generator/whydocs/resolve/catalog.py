@@ -21,6 +21,7 @@ from whydocs.resolve.severity import grade
 from whydocs.resolve.standing import with_standings
 from whydocs.resolve.stated_links import stated_links
 from whydocs.resolve.tags import TagResolver
+from whydocs.resolve.team_words import team_standing
 from whydocs.resolve.verifications import evidence_digest, with_judged_capabilities
 
 
@@ -51,7 +52,8 @@ def build_catalog(
     links, cycles = without_cycles([*tags.links, *stated, *links_of_marks(marks, twins)])
     twins = without_contradicted(twins, links)
     marks = without_half_checks(marks, twins)
-    decisions = with_standings(decisions, changes, capabilities, twins, links, marks)
+    statuses = {project.name: project.config.statuses for project in projects}
+    decisions = with_standings(decisions, changes, capabilities, twins, links, marks, statuses)
     decisions = with_relevance(decisions, impressions, indexes, changes)
     decisions = with_judged_capabilities(decisions, indexes)
     decisions, doubts = with_doubts(decisions, changes, impressions.claimants)
@@ -122,6 +124,8 @@ def _findings_in_files(projects: Iterable[ProjectFiles], tags: TagResolver) -> I
             yield found._replace(path=project.full_path(found.path))
         for path, document in project.documents.items():
             for found in document.diagnostics:
+                if found.code == "unknown-status" and team_standing(found.subject, project.config.statuses):
+                    continue
                 # What only resembles a tag has a subject, and matters if that names something real.
                 may_be_no_tag = found.code in ("misplaced-tag", "unread-tag") and found.subject
                 if not may_be_no_tag or tags.would_have_worked(found.subject, project.name):

@@ -1,6 +1,7 @@
 """Works out whether each decision holds. Nothing else in whydocs does."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -8,10 +9,17 @@ from typing import NamedTuple
 from whydocs.model.catalog import Capability, CatalogDecision, Change, Stage
 from whydocs.model.links import Link
 from whydocs.model.marks import Mark, MarkKind
-from whydocs.model.standing import NOTHING_RECORDED, Standing, holds
+from whydocs.model.standing import NOTHING_RECORDED, Standing, StatedStanding, holds
 from whydocs.model.verification import DRIFTING, Verification
 from whydocs.resolve.supersession import chain_ends
+from whydocs.resolve.team_words import team_standing
 from whydocs.resolve.verifications import latest_verification
+
+# For each project, its setting `statuses`.
+TeamWords = Mapping[str | None, Mapping[str, StatedStanding]]
+
+# What could be taken for markup, an address or a mention. Pages, badges and comments all show the word as it is.
+_UNSAFE_IN_A_WORD = re.compile(r"[\s!-&(-+./:-@\[-`{-~]+")
 
 
 class _Verdict(NamedTuple):
@@ -25,7 +33,7 @@ class _Record:
 
     versions: list[CatalogDecision]
     stages: set[Stage]  # of their changes
-    stated: set[Standing | None]  # by their authors
+    stated: dict[Standing, str]  # by their authors, each with the word
     marks: list[Mark] = field(default_factory=list)
     mark_kinds: set[MarkKind] = field(default_factory=set)
     supersedes: list[str] = field(default_factory=list)
@@ -47,9 +55,10 @@ def with_standings(
     twins: Mapping[str, str],
     links: Sequence[Link],
     marks: Sequence[Mark],
+    statuses: TeamWords,
 ) -> dict[str, CatalogDecision]:
     """The decisions, each with its twin, links, marks and standing. The links must hold no cycle."""
-    judge = _Judge(decisions, changes, capabilities, twins)
+    judge = _Judge(decisions, changes, capabilities, twins, statuses)
     for mark in marks:
         judge.add_mark(mark)
     for link in links:
@@ -64,11 +73,13 @@ class _Judge:
         changes: Mapping[str, Change],
         capabilities: Mapping[str, Capability],
         twins: Mapping[str, str],
+        statuses: TeamWords,
     ) -> None:
         self._decisions = decisions
         self._changes = changes
         self._retired = {name for name, capability in capabilities.items() if capability.retired}
         self._twins = twins
+        self._statuses = statuses
         self._records: dict[str, _Record] = {}
 
     def add_mark(self, mark: Mark) -> None:
@@ -94,7 +105,7 @@ class _Judge:
                 self._record(ref)
         verdicts = {ref: self._verdict(record) for ref, record in self._records.items()}
         successors = {ref: record.superseded_by for ref, record in self._records.items() if record.superseded_by}
-        ends = chain_ends(successors, lambda ref: holds(verdicts[ref].standing))
+        ends = chain_ends(successors, lambda ref: _may_hold(verdicts[ref].standing))
 
         judged = dict(self._decisions)
         for ref, record in self._records.items():
@@ -113,6 +124,7 @@ class _Judge:
             judged[ref] = judged[ref]._replace(
                 standing=standing,
                 reason=reason,
+                authors_word=_shown(record.stated["unclear"]) if standing == "unclear" else "",
                 supersedes=tuple(record.supersedes),
                 amends=tuple(record.amends),
                 superseded_by=tuple(record.superseded_by),
@@ -145,6 +157,8 @@ class _Judge:
             return _Verdict("superseded", "Its author says that it was superseded, and no successor is linked.")
         if reason := self._retirement(record):
             return _Verdict("retired", reason)
+        if "unclear" in record.stated:
+            return _Verdict("unclear", "That is its author's status, and whydocs cannot tell whether it holds.")
         if reason := self._drift(record):
             return _Verdict("drifted", reason)
         if record.amended_by:
@@ -153,10 +167,6 @@ class _Judge:
             return _Verdict("amended", "Its author says that a part of it was changed; the rest holds.")
         if reason := self._plan(record):
             return _Verdict("proposed", reason)
-        for version in record.versions:
-            if version.written.stated_standing == "unclear":
-                word = version.written.stated_status
-                return _Verdict("in-force", f"Its author's status is “{word}”, which whydocs does not know.")
         return _Verdict("in-force", NOTHING_RECORDED)
 
     def _rejection(self, record: _Record) -> str | None:
@@ -196,13 +206,22 @@ class _Judge:
         if ref not in self._records:
             refs = sorted({ref, self._twins.get(ref, ref)})
             versions = [self._decisions[each] for each in refs]
-            record = _Record(versions, stages=set(), stated=set())
+            record = _Record(versions, stages=set(), stated={})
             for version in versions:
                 change = self._changes[version.change]
                 record.stages.add(change.stage)
-                record.stated.update((version.written.stated_standing, change.stated_standing))
+                record.stated.update(self._stated(version, change))
             self._records.update(dict.fromkeys(refs, record))
         return self._records[ref]
+
+    def _stated(self, decision: CatalogDecision, change: Change) -> Iterator[tuple[Standing, str]]:
+        """What its author says of the decision, and of its whole change."""
+        said = [(decision.written.stated_standing, decision.written.stated_status)]
+        if change.proposal and change.stated_standing:
+            said.append((change.stated_standing, str(change.documents[change.proposal].facts["status"])))
+        for standing, word in said:
+            if standing:
+                yield team_standing(word, self._statuses.get(decision.project, {})) or standing, word
 
     def _add(self, refs: list[str], ref: str) -> None:
         if ref not in refs and self._twins.get(ref) not in refs:
@@ -213,6 +232,14 @@ class _Judge:
         for ref in refs:
             self._add(distinct, ref)
         return tuple(distinct)
+
+
+def _may_hold(standing: Standing) -> bool:
+    return holds(standing) or standing == "unclear"
+
+
+def _shown(word: str) -> str:
+    return _UNSAFE_IN_A_WORD.sub(" ", word).strip()
 
 
 def _has_lapsed_amendment(record: _Record, verdicts: Mapping[str, _Verdict]) -> bool:

@@ -55,11 +55,13 @@ def _read_opening(text: str, request: Request) -> Document:
 
 
 def _read_proposal(text: str, request: Request) -> Document:
-    from whydocs.sources.prose import ended_standing
+    from whydocs.sources.fields.status import unclear_note
+    from whydocs.sources.prose import end_of_proposal
 
     document = _read_opening(text, request)
-    if standing := ended_standing(text):
-        document.facts["standing"] = standing
+    if status := end_of_proposal(text):
+        document.facts.update(standing=status.standing, status=status.word)
+        document.diagnostics += unclear_note(status)
     return document
 
 

@@ -6,8 +6,8 @@ from whydocs.markdown.parser import parse_tree
 from whydocs.markdown.tree import Block, Tree
 from whydocs.model.document import Document
 from whydocs.model.records import Entry
-from whydocs.model.standing import Standing
 from whydocs.sources.fields.file_status import end_of_change
+from whydocs.sources.fields.status import Status
 
 _OPENING_HEADING = re.compile(r"\W*(?:why|purpose|summary|motivation|problem|overview)\b", re.I)
 # "Proposal: " before a title
@@ -50,11 +50,10 @@ def read_opening(text: str, _change_id: str) -> Document:
     return document
 
 
-def ended_standing(proposal: str) -> Standing | None:
+def end_of_proposal(proposal: str) -> Status | None:
     """What a banner or a status line at its top says, such as "> **Withdrawn.** Do not implement."."""
     tree = parse_tree(proposal[:_BANNER_CHARACTERS])
-    status = end_of_change(proposal, tree, len(tree.lines) + 1)
-    return status.standing if status else None
+    return end_of_change(proposal, tree, len(tree.lines) + 1)
 
 
 def _start_of_opening(blocks: list[Block]) -> int:

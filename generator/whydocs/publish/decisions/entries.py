@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.marks import PAIR_KINDS, Mark, MarkKind
 from whydocs.model.records import Alternative
-from whydocs.model.standing import NOTHING_RECORDED, STANDING_WORDS
+from whydocs.model.standing import NOTHING_RECORDED
 from whydocs.model.text import one_line
 from whydocs.publish.decisions.addresses import Viewpoint, page_address
 from whydocs.publish.links import Origin, fragment, is_relative, linked_paths, outside_address
@@ -118,7 +118,7 @@ class EntryWriter:
             superseded_by=self._links(decision.superseded_by),
             holds_now=self._links(decision.holds_now) if is_further_along else (),
             standing=decision.standing,
-            standing_words=STANDING_WORDS[decision.standing],  # never "Verified", which an edit to the code can end
+            standing_words=decision.lasting_words,
             reason=_safe_reason(decision.reason),
             is_uncontested=decision.reason == NOTHING_RECORDED,
             takes_effect=self._takes_effect(decision),

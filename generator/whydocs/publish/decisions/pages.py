@@ -22,6 +22,7 @@ _SECTIONS: dict[Standing, str] = {
     "in-force": "Decisions",
     "amended": "Decisions",
     "drifted": "Code differs",
+    "unclear": "Status unclear",
     "proposed": "Proposed",
     "superseded": "History",
     "retired": "History",

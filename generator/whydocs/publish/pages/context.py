@@ -159,7 +159,7 @@ class Context:
         """All that the start of a card's footer shows. Thousands of cards share a few of these."""
         checks = decision.reason, decision.checked_on, self.is_check_incomplete(decision)
         places = self.pages_of(decision), self.listing.is_inferred(decision)
-        return badge_of(decision), *checks, decision.routine, *places
+        return badge_of(decision), decision.standing_words, *checks, decision.routine, *places
 
     def date_of(self, phase: Phase) -> str | None:
         return phase.date or self.git_dates.get((phase.path, phase.slug))

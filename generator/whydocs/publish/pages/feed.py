@@ -23,6 +23,7 @@ _STEPS_FROM_IN_FORCE = {
     "in-force": 0,
     "amended": 1,
     "drifted": 0,
+    "unclear": 0,
     "retired": 2,
     "superseded": 3,
     "rejected": 4,

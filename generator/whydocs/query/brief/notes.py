@@ -61,6 +61,7 @@ def logged_topics(catalog: Catalog, hits: Sequence[Hit]) -> list[Topic]:
     return [
         Topic("holds", "Decisions that hold", holding, delay=0),
         Topic("drifted", "Code differs, not settled", notes_of("drifted"), delay=1),
+        Topic("unclear", "Status unclear, not settled", notes_of("unclear"), delay=1),
         Topic("rejected", "Already rejected", rejected, delay=2),
         Topic("superseded", "Superseded", notes_of("superseded"), delay=1),
         Topic("retired", "Retired", notes_of("retired"), delay=3),
@@ -85,7 +86,7 @@ def _holding(catalog: Catalog, decisions: Iterable[CatalogDecision]) -> list[Cat
     for decision in decisions:
         holders = [decision] if decision.holds else without_twins(catalog, decision.holds_now)
         for holder in holders:
-            if holder.twin not in holding and not holder.routine:
+            if holder.holds and holder.twin not in holding and not holder.routine:
                 holding.setdefault(holder.ref, holder)
     return list(holding.values())
 
@@ -168,7 +169,7 @@ def _note(catalog: Catalog, decision: CatalogDecision, suspected_by: Sequence[Ca
 
 def _reason(decision: CatalogDecision) -> str:
     """Why it was decided or, once it no longer holds, why that is so."""
-    if decision.holds or decision.standing == "proposed":
+    if decision.holds or decision.standing in ("proposed", "unclear"):
         return text_excerpt(decision.rationale, REASON_CHARACTERS)
     explained = [mark.why for mark in decision.marks if mark.kind in ("superseded-by", "retired", "rejected")]
     return text_excerpt(" ".join([decision.reason, *explained]), REASON_CHARACTERS)

@@ -37,9 +37,10 @@ class Card(NamedTuple):
 
 
 def holding_cards(catalog: Catalog) -> dict[str, Card]:
-    """For each lasting decision that holds."""
+    """For each lasting decision that holds, or may hold."""
     decisions = [*catalog.decisions.values(), *catalog.elsewhere.values()]
-    return {each.ref: card_of(catalog, each) for each in decisions if each.holds and not each.routine}
+    wanted = [each for each in decisions if each.holds or each.standing == "unclear"]
+    return {each.ref: card_of(catalog, each) for each in wanted if not each.routine}
 
 
 def card_of(catalog: Catalog, decision: CatalogDecision) -> Card:

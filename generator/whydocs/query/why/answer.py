@@ -6,12 +6,13 @@ from typing import NamedTuple
 from whydocs.markdown.excerpt import text_excerpt, title_excerpt
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.decision_json import decision_data
+from whydocs.model.standing import STANDING_WORDS
 from whydocs.model.text import printable
 from whydocs.query.why.ties import Tie, Tied
 from whydocs.query.wording import remarks, standing_lines
 
 _EXCERPT_CHARACTERS = 240
-_GROUPS = ("Current", "Code differs", "Proposed", "Superseded", "Retired", "Rejected")
+_GROUPS = ("Current", "Code differs", "Unclear", "Proposed", "Superseded", "Retired", "Rejected")
 
 
 class Reason(NamedTuple):
@@ -60,7 +61,7 @@ def reasons_text(catalog: Catalog, reasons: Sequence[Reason]) -> str:
 
 
 def _group(reason: Reason) -> str:
-    return "Current" if reason.decision.holds else reason.decision.standing_words
+    return "Current" if reason.decision.holds else STANDING_WORDS[reason.decision.standing]
 
 
 def _reason_lines(catalog: Catalog, reason: Reason) -> Iterator[str]:

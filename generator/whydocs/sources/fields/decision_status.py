@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from whydocs.markdown.tree import Block, blocks_under, items_and_blocks
-from whydocs.model.diagnostics import Diagnostic, diagnose
+from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.record_ids import parse_id, split_id
 from whydocs.model.records import Decision
 from whydocs.model.stated_links import StatedLink
@@ -27,7 +27,7 @@ from whydocs.sources.fields.mentions import Masked
 from whydocs.sources.fields.notices import answers_title, not_decided, notice, split_title
 from whydocs.sources.fields.outline import paragraphs
 from whydocs.sources.fields.phrases import Phrases, without_signs
-from whydocs.sources.fields.status import WORDS, Status, deciding, opening_statement
+from whydocs.sources.fields.status import LONGEST_STATUS, WORDS, Status, deciding, opening_statement, unclear_note
 from whydocs.sources.fields.status_headings import heading_status, names_decisions
 from whydocs.sources.fields.wording import wording
 
@@ -41,7 +41,6 @@ _OPENING_BRACKETS = re.compile(r"[*_]*[(\[][^()\[\]]+[)\]]")  # "**Use Redis** (
 _VERSION = re.compile(r"\bv\d|\d\.[\dx]")
 _MOST_WORDS = 4  # more are a sentence
 _MOST_WORDS_IN_LABEL = 2
-_LONGEST_STATUS = 60
 
 
 def add_stated_statuses(
@@ -77,11 +76,8 @@ def _within_file(link: StatedLink, own: Decision, decisions: list[Decision], blo
 
 
 def set_status(decision: Decision, status: Status, diagnostics: list[Diagnostic]) -> None:
-    word = shorten(status.word, _LONGEST_STATUS)
-    decision.stated_status, decision.stated_standing = word, status.standing
-    if status.standing == "unclear":
-        message = f"whydocs cannot tell from '{word}' whether this decision holds"
-        diagnostics.append(diagnose("unknown-status", status.line, message, subject=word))
+    decision.stated_status, decision.stated_standing = shorten(status.word, LONGEST_STATUS), status.standing
+    diagnostics += unclear_note(status)
 
 
 def own_status(decision: Decision, text: list[Block]) -> tuple[Status | None, tuple[StatedLink, ...]]:
@@ -90,7 +86,7 @@ def own_status(decision: Decision, text: list[Block]) -> tuple[Status | None, tu
     beside_title = _OPENING_BRACKETS.match(decision.rationale)
     title = f"{decision.title} {beside_title[0]}" if beside_title else decision.title
     notices = list(filter(None, [split_title(title)[1] or _if_struck_whole(decision)]))
-    links = list(links_in_title(wording(title, {}), decision.line)) if notices else []
+    links = [link for link in links_in_title(title, decision.line) if link.is_from_old]
     fields: list[Field] = []
     if _may_have_status(decision.rationale):
         own, others = _by_subject(text)
@@ -157,7 +153,7 @@ def _own_fields(blocks: list[Block], title: str) -> Iterator[Field]:
         label = fields[-1] if fields and fields[-1].name == "status" and not fields[-1].value else None
     for field, block in found:
         beside = [other for other, _ in found if abs(other.line - field.line) == 1]
-        if field.name == "decision" and _is_a_verdict(field.value, title):
+        if field.name == "decision" and block.kind != "table" and _is_a_verdict(field.value, title):
             yield field._replace(name="status")
         elif field.name == "link" or (field.name == "status" and not _describes_data(field, block, beside, title)):
             yield field

@@ -12,9 +12,11 @@ from whydocs.model.stated_links import StatedLink
 from whydocs.sources.fields.labelled import Field, field_name, fields_of_file, read_front_matter
 from whydocs.sources.fields.limits import PARTLY
 from whydocs.sources.fields.links import VERBS, Place, links_in, links_in_field, links_in_status, may_state_link
+from whydocs.sources.fields.mentions import WIDE_SIGNS
 from whydocs.sources.fields.notices import banner, split_title
 from whydocs.sources.fields.outline import ABOUT_OPTIONS, Outline, Section, outline_of, paragraphs
 from whydocs.sources.fields.status import Status, deciding, read_status
+from whydocs.sources.fields.wording import wording
 
 # "https://img.shields.io/badge/status-rejected-red", "https://badgen.net/badge/ADR/rejected/red"
 _BADGE = re.compile(r"/badge/(?:adr[-_ ])?(?:status|adr)[-/]([^-/?)\s]+)", re.I)
@@ -41,7 +43,9 @@ def end_of_change(text: str, tree: Tree, above_line: int) -> Status | None:
     in_title = split_title(outline.title.text, outline.title.line)[1] if outline.title else None
     if in_title and in_title.standing == "retired" and not in_title.word.isupper():
         in_title = None  # "Design: the v1 API (deprecated)"
-    status = file_status(outline, fields, [in_title], list(links_in_fields(fields)))
+    status = file_status(
+        outline, fields, [in_title], [*links_in_fields(fields), *_in_blocks(outline, outline.head, "head")]
+    )
     if status and status.standing == "amended" and PARTLY.are_in(status.word):  # it does not say which decisions
         return status._replace(standing="unclear")
     return status if status and status.standing in ENDED else None
@@ -74,7 +78,7 @@ def file_links(outline: Outline, fields: list[Field]) -> list[StatedLink]:
     """A line may be met both as a field and as text. The field says better what it is about."""
     found = [*links_in_fields(fields)]
     if outline.title:
-        found += links_in_title(outline.wording(outline.title.text), outline.title.line)
+        found += links_in_title(outline.title.text, outline.title.line)
     found += _in_blocks(outline, outline.head, "head")
     for section in outline.sections:
         found += _in_section(outline, section)
@@ -100,8 +104,9 @@ def links_in_fields(fields: Iterable[Field]) -> Iterator[StatedLink]:
             yield from links_in(field.value, field.line, "field")
 
 
-def links_in_title(words: str, line: int) -> Iterator[StatedLink]:
-    for remark in _IN_BRACKETS.findall(words):
+def links_in_title(title: str, line: int) -> Iterator[StatedLink]:
+    words = wording(without_quoted_verbs(title), {}) if may_state_link(title) else ""
+    for remark in _IN_BRACKETS.findall(words.translate(WIDE_SIGNS)):
         yield from links_in(remark, line, "head")
 
 

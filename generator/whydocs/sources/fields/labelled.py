@@ -23,7 +23,7 @@ _LABELS = Phrases(*(f"fields.{name}" for name in languages.language("en")["field
 _LABEL = re.compile(
     rf"""(?: ^ [^\w\n{LINK_START}]{{0,4}}             # at the start of a line, maybe after an emoji
           | \s [·•|] \s+                           # "Date: 2024-01-31 · Status: Accepted"
-          | (?P<in_line> \  (?= [A-Z]\w+: ) ) )
+          | (?P<in_line> [\ 。] (?= [^\W\da-z]\w+: ) ) )
         (?P<label> [^\W\d] [\w\ ()'-]{{0,30}}? ) \ ? :
         (?! // | ADR ) [\ \t]*                     # not "https://" or "api:ADR-3"
     """,

@@ -86,7 +86,8 @@ def banner(words: str, line: int, *, is_quoted: bool, is_bold: bool) -> Status |
         return statement.status if is_quoted and statement.doubt != "everyday" else None
     if statement.doubt and statement.rest.strip()[:1].isalpha():  # "Deprecated in 2.0, the old API goes."
         return statement.status if stands_out and is_quoted else None
-    return statement.status if stands_out or is_quoted or not statement.doubt else None
+    is_unmistakable = not statement.doubt and "," not in statement.rest  # "Superseded by use-disk."
+    return statement.status if stands_out or is_quoted or is_unmistakable else None
 
 
 def notice(words: str, line: int, *, is_first: bool, stands_out: bool) -> Status | None:

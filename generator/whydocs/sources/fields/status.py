@@ -8,8 +8,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, cast
 
+from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.standing import ENDED, Standing
 from whydocs.model.stated_links import StatedLink
+from whydocs.model.text import shorten
 from whydocs.sources.fields.limits import CLAUSE_END, PARTLY, is_limited
 from whydocs.sources.fields.links import NOTHING
 from whydocs.sources.fields.mentions import MARK, Masked
@@ -29,6 +31,7 @@ _DOUBTS = Phrases("status-doubts.label-only", "status-doubts.everyday", "status-
 _NEXT_STATEMENT = re.compile(rf"{CLAUSE_END.pattern}|\n(?![a-z])| / | (?=but )")
 _UNTICKED = re.compile(r"\[ \][^\[\n]*|\[[xX]\]")
 _CHOICES = re.compile(r"[|/]")  # "proposed | accepted | rejected", left as the template had it
+LONGEST_STATUS = 60
 _LONGEST_VALUE = 1500
 
 
@@ -166,3 +169,11 @@ def deciding(labelled: Status | None, notices: Sequence[Status], links: Sequence
     if labelled and labelled.standing == "unclear":
         stated = [*(status for status in stated if status.standing == "proposed"), *stated]
     return (ended or amended or stated)[0]._replace(date=stated[0].date)
+
+
+def unclear_note(status: Status) -> list[Diagnostic]:
+    if status.standing != "unclear":
+        return []
+    word = shorten(status.word, LONGEST_STATUS)
+    message = f"whydocs cannot tell what the status '{word}' means"
+    return [diagnose("unknown-status", status.line, message, subject=word)]
