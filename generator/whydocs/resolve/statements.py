@@ -143,7 +143,10 @@ def _chooses_otherwise(logged: Statement, designed: Statement) -> bool:
         return True
     # Without reasons on both sides, a title that only adds words is the same choice in more detail.
     can_be_compared = bool(dropped or (logged.decision.rationale and designed.decision.rationale))
-    return can_be_compared and len(shared_reasons) < _FEWEST_SHARED_REASONS
+    # A design with a short reason has few words to share.
+    design_reasons = designed.words.difference(logged.choice, designed.choice)
+    repeats_all = bool(design_reasons) and shared_reasons == design_reasons
+    return can_be_compared and len(shared_reasons) < _FEWEST_SHARED_REASONS and not repeats_all
 
 
 def _longer_words(text: str) -> set[str]:
