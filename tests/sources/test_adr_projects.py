@@ -42,7 +42,7 @@ def test_a_repository_with_only_records_needs_no_settings(tmp_path, path):
 
 def test_other_tools_settings_and_our_own(project):
     for folder in ("one", "two", "three", "docs/adr"):
-        project.write(f"{folder}/0001-cache.md", record("Cache"))
+        project.write(f"{folder}/0001-cache.md", "# Cache\n\nOnly its place shows that this is a record.\n")
     project.write(".adr-dir", "one\r\n")
     project.write(".log4brains.yml", "project:\n  packages:\n    - adrFolder: ./two\n    - adrFolder: ../outside\n")
     Scratch(project.root.parent).write("outside/0001-cache.md", record("Cache"))

@@ -33,6 +33,7 @@ RULES = {
     "secret": Rule(
         "warning", "Revoke it, then run `whydocs sanitize`. If it is none, add its fingerprint to `accepted-secrets`."
     ),
+    "missing-extra": Rule("warning", "Install `whydocs[formats]`."),
     "outside-link": Rule("warning", "Move the file into the project."),
     "broken-front-matter": Rule("warning", "Correct what the message names."),
     "unused-exclude": Rule("warning", "Correct or remove it, or end it with `*` if the change is yet to come."),
@@ -44,6 +45,7 @@ RULES = {
     "moved-mark": Rule("note", "Put the new reference in the mark."),
     "possible-secret": Rule("note", "If it is none, add its fingerprint to `accepted-secrets`."),
     "unread-design": Rule("note", "Write each as `### D1: Title`, or add your heading to `decision-headings`."),
+    "unread-record": Rule("note", "If it is a record, give it a number in its name and save it in a known format."),
     "unread-log": Rule("note", "Start each entry with a dated heading."),
     "unknown-status": Rule("note", "Use a usual word, or record the standing with `whydocs mark`."),
     "unclear-list": Rule("note", "Write each decision as a numbered item with a bold title."),

@@ -26,3 +26,6 @@ class Document:
     tasks: TaskCount | None = None
     questions: list[Question] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
+    parts: dict[str, "Document"] = field(default_factory=dict)  # of a file with many records: each, by its key
+    is_part: bool = False
+    is_secondary: bool = False  # see SourceFile

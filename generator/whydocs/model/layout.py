@@ -11,6 +11,8 @@ class SourceFile(NamedTuple):
     path: str
     change: str = ""  # the id of the change that holds it
     page: str = ""  # for a file with a page of its own, such as an ADR: that page's id
+    # A record that is not a Markdown file in a usual folder. It yields its number to one that is.
+    is_secondary: bool = False
 
 
 @dataclass(slots=True)

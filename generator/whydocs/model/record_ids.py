@@ -1,9 +1,19 @@
-"""What a team calls a record: "0007", "ADR-7", "OPS-001" or "0004a"."""
+"""What a team calls a record: "0007", "ADR-7", "OPS-001" or "0004a". And the kinds of file that it is saved in."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-RECORD_ENDINGS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
+Markup = Literal["markdown", "mdx", "rst", "asciidoc"]
+
+_MARKUPS: dict[str, Markup] = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".mdx": "mdx",
+    ".rst": "rst",
+    ".adoc": "asciidoc",
+    ".asciidoc": "asciidoc",
+}
+RECORD_ENDINGS = tuple(_MARKUPS)
 
 _ID = re.compile(
     r"""\W* (?: (?i:ADRs?) [\s_\#-]{0,2} (?: (?P<series>[A-Za-z]+) [-_] )?
@@ -34,3 +44,11 @@ def split_id(text: str) -> tuple[RecordId | None, str]:
 
 def parse_id(text: str) -> RecordId | None:
     return split_id(text)[0]
+
+
+def markup_of(path: str) -> Markup | None:
+    return _MARKUPS.get(path[path.rfind(".") :].lower())
+
+
+def without_ending(path: str) -> str:
+    return path.rpartition(".")[0] if markup_of(path) else path

@@ -1,4 +1,4 @@
-"""Finds the folders in which a project keeps Architecture Decision Records. It reads no record."""
+"""The usual folders for Architecture Decision Records, and those that settings name. It reads no record."""
 
 import os
 import posixpath
@@ -30,7 +30,7 @@ def adr_folders(root: Path, config: Config) -> list[str]:
         return _named_folders(root, config.adr_folders)
     found = set()
     for folder in (*_pointed_to(root), *_usual_folders(root, "", _MOST_PARENTS)):
-        if _is_folder_inside(root, folder):
+        if os.path.isdir(root / folder) and _is_inside(root, folder):
             found.add(folder)
     return sorted(found)
 
@@ -38,8 +38,10 @@ def adr_folders(root: Path, config: Config) -> list[str]:
 def _named_folders(root: Path, names: tuple[str, ...]) -> list[str]:
     folders = sorted({_tidy(name) for name in names})
     for folder in folders:
-        if not _is_folder_inside(root, folder):
-            raise UsageError(f"{root / folder}: 'adr-folders' names this, but it is no folder inside the project")
+        if not _is_inside(root, folder):
+            raise UsageError(
+                f"{root / folder}: 'adr-folders' names this, but it is no folder or file inside the project"
+            )
     return folders
 
 
@@ -94,7 +96,7 @@ def _tidy(name: str) -> str:
     return posixpath.normpath(name.strip().replace("\\", "/"))
 
 
-def _is_folder_inside(root: Path, folder: str) -> bool:
-    if posixpath.isabs(folder) or not os.path.isdir(root / folder):
+def _is_inside(root: Path, folder: str) -> bool:
+    if posixpath.isabs(folder) or not os.path.exists(root / folder):
         return False
     return (root / folder).resolve().is_relative_to(root.resolve())

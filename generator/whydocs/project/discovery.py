@@ -9,9 +9,9 @@ from whydocs.model.errors import UsageError
 from whydocs.model.layout import ChangeFolder, Layout
 from whydocs.model.references import UniqueNames, change_name
 from whydocs.project import paths
-from whydocs.project.adr_folders import adr_folders
 from whydocs.project.folders import FolderLister
 from whydocs.project.members import find_members, siblings_of
+from whydocs.project.record_places import record_places
 from whydocs.project.schemas import apply_schemas
 
 _USUAL_FILES = {
@@ -61,7 +61,7 @@ def watched_paths(project: Project) -> list[Path]:
     found = set()
     for each in (project, *(member.project for member in members)):
         found.update(paths.source_folders(each))
-        found.update(each.root / folder for folder in adr_folders(each.root, each.config))
+        found.update(each.root / folder for folder in record_places(each).all)
         found.update(each.root / name for name in paths.SETTINGS_FILES)
     if project.config.templates:
         found.add(project.root / project.config.templates)

@@ -1,12 +1,14 @@
 """Lists a project's folders without following a link out of the project."""
 
 import os
+import posixpath
 from pathlib import Path
 from typing import NamedTuple
 
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import diagnose
 from whydocs.model.layout import Layout
+from whydocs.model.record_ids import RECORD_ENDINGS
 from whydocs.project import paths
 
 MAX_FOLDER_DEPTH = 50
@@ -30,11 +32,7 @@ class FolderLister:
 
     def list(self, folder: str) -> Listing:
         """The names in a folder, sorted. A missing folder has none."""
-        if folder in self._layout.left_out or not self._stays_inside(folder):
-            return Listing([], [])
-        if os.path.realpath(self._root / folder) != os.path.abspath(self._root / folder):
-            self._layout.links.append(folder)
-        return self.list_known(folder)
+        return self.list_known(folder) if self._may_enter(folder) else Listing([], [])
 
     def list_known(self, folder: str) -> Listing:
         """The same for a folder that an earlier listing gave, and so has checked."""
@@ -54,6 +52,18 @@ class FolderLister:
         listing.folders.sort()
         listing.files.sort()
         return listing
+
+    def may_read(self, file: str) -> bool:
+        """For a file that was found without listing its folder."""
+        self._layout.folders.append(posixpath.dirname(file) or ".")
+        return self._may_enter(file)
+
+    def _may_enter(self, path: str) -> bool:
+        if path in self._layout.left_out or not self._stays_inside(path):
+            return False
+        if os.path.realpath(self._root / path) != os.path.abspath(self._root / path):
+            self._layout.links.append(path)
+        return True
 
     def report(self, code: str, path: str, message: str) -> None:
         self._layout.diagnostics.append(diagnose(code, 1, message, path=path))
@@ -83,7 +93,7 @@ class FolderLister:
         shown = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
         if shown == name:
             return True
-        if is_folder or name.lower().endswith(".md"):
+        if is_folder or name.lower().endswith(RECORD_ENDINGS):
             self.report("unreadable-file", f"{folder}/{shown}", "its name is not UTF-8; rename it")
         return False
 
@@ -100,7 +110,7 @@ class FolderLister:
     def _may_follow(self, link: str) -> bool:
         target = Path(os.path.realpath(self._root / link))
         if not target.is_dir():
-            would_be_read = link.lower().endswith((".md", ".yaml", ".toml"))
+            would_be_read = link.lower().endswith((*RECORD_ENDINGS, ".yaml", ".toml"))
             return not would_be_read or self._stays_inside(link)
         self.links[link] = target
         if not self._stays_inside(link):

@@ -11,11 +11,12 @@ from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.project import paths
 from whydocs.project.adr_folders import adr_folders
 from whydocs.project.config_file import place_of_setting, read_config
+from whydocs.project.record_places import record_places
 from whydocs.project.roots import folders_upward, holds_openspec, is_not_ours
+from whydocs.project.survey import survey
 from whydocs.system.checkout import work_tree
 
 _OPENSPEC_CONTENTS = ("specs", "changes", "config.yaml", "config.yml")
-_LEVELS_WITHOUT_GIT = 8  # the folder may be a whole home
 
 
 def find_members(top: Project) -> list[Member]:
@@ -37,7 +38,7 @@ def has_own_records(project: Project) -> bool:
         has_changes = holds_openspec(project.root)
     else:
         has_changes = (project.root / project.config.archive_root).is_dir()
-    return has_changes or bool(adr_folders(project.root, project.config))
+    return has_changes or bool(adr_folders(project.root, project.config) or record_places(project).others)
 
 
 def siblings_of(project: Project) -> Siblings:
@@ -108,7 +109,7 @@ def _member_roots(top: Project) -> dict[str, Path]:
         return {}
     if any(top.root.glob("openspec/[!.]*")) and holds_openspec(top.root):
         return {}
-    folders = sorted(folder for folder in _folders_with_openspec(top.root) if _is_project(top.root, folder))
+    folders = sorted(folder for folder in survey(top.root).openspec_roots if _is_project(top.root, folder))
     return _named(top.root, folders)
 
 
@@ -125,13 +126,6 @@ def _listed_roots(top: Project) -> dict[str, Path]:
     return {name: root for root, name in names.items()}
 
 
-def _folders_with_openspec(top: Path) -> set[str]:
-    from whydocs.system.repository_files import repository_files
-
-    files = repository_files(top, levels_without_git=_LEVELS_WITHOUT_GIT)
-    return {path.partition("/openspec/")[0] for path in files if "/openspec/" in path}
-
-
 def _is_passed_over(name: str) -> bool:
     return name.startswith(".") or is_not_ours(name)
 
@@ -139,8 +133,7 @@ def _is_passed_over(name: str) -> bool:
 def _is_project(top: Path, folder: str) -> bool:
     if any(map(_is_passed_over, folder.split("/"))):
         return False
-    has_contents = any((top / folder / "openspec" / name).exists() for name in _OPENSPEC_CONTENTS)
-    return has_contents and holds_openspec(top / folder)
+    return any((top / folder / "openspec" / name).exists() for name in _OPENSPEC_CONTENTS)
 
 
 def _named(top: Path, folders: list[str]) -> dict[str, Path]:

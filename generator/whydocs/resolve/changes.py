@@ -46,8 +46,8 @@ def build_changes(layout: Layout, documents: Mapping[str, Document]) -> dict[str
         episode = _episode(path, documents[path], ids)
         changes[episode.id] = episode
     for file in layout.files:
-        if file.page and documents[file.path].phases:
-            page = _single_file(file, ids.claim(file.page), documents[file.path], by_folder_id.get(file.change))
+        for page_id, document in _pages_in(file, documents[file.path]):
+            page = _single_file(file, ids.claim(page_id), document, by_folder_id.get(file.change))
             changes[page.id] = page
     return newest_first(list(changes.values()))
 
@@ -198,6 +198,12 @@ def _episode(path: str, document: Document, ids: UniqueNames) -> Change:
     episode_id = ids.claim(released_slug(record.change_id)[:100])
     documents = {path: document}
     return Change(episode_id, path, False, record.date, (phase,), documents, episode=document.facts, kind="episode")
+
+
+def _pages_in(file: SourceFile, document: Document) -> list[tuple[str, Document]]:
+    if file.page and document.phases:
+        return [(file.page, document)]
+    return [(f"{file.page}/{key}", part) for key, part in document.parts.items()]
 
 
 def _single_file(file: SourceFile, page_id: str, document: Document, holder: Change | None) -> Change:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from whydocs.model.catalog import Change
-from whydocs.resolve.record_index import file_name, title_of
+from whydocs.resolve.record_index import document_of, file_name, title_of
 
 
 def without_copies(changes: Sequence[Change]) -> list[Change]:
@@ -14,7 +14,8 @@ def without_copies(changes: Sequence[Change]) -> list[Change]:
     in_changes = {record.id for record in records if record.id.partition("/")[0] in holders}
     originals = set()
     for record in records:
-        if record.id not in in_changes:
+        # A secondary record takes no reference away.
+        if record.id not in in_changes and not document_of(record).is_secondary:
             originals |= _identities(record)
     copies = {record.id for record in records if record.id in in_changes and originals & _identities(record)}
     return [change for change in changes if change.id not in copies]

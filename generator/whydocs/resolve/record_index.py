@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from whydocs.model.catalog import Change
+from whydocs.model.document import Document
 from whydocs.model.record_ids import RECORD_ENDINGS, RecordId, parse_id, split_id
 from whydocs.model.stated_links import StatedLink
 from whydocs.text.words import subject_stems
@@ -18,9 +19,15 @@ class RecordIndex:
         self._by_name: defaultdict[str, list[Change]] = defaultdict(list)
         self._by_words: defaultdict[str, list[Change]] = defaultdict(list)
         self._by_number: defaultdict[int, list[Change]] = defaultdict(list)
+        self._shared_files: set[str] = set()
         for record in records:
-            self._by_name[file_name(record.folder)].append(record)
-            for words in {_slug(record.folder), _words(title_of(record))} - {""}:
+            # The name of a file with many records means none of them.
+            own_file = "" if document_of(record).is_part else record.folder
+            if own_file:
+                self._by_name[file_name(own_file)].append(record)
+            else:
+                self._shared_files.add(file_name(record.folder))
+            for words in {_slug(own_file), _words(title_of(record))} - {""}:
                 self._by_words[words].append(record)
             if own := id_of(record):
                 self._by_number[own.number].append(record)
@@ -29,21 +36,26 @@ class RecordIndex:
         """Where no record has just that id, "ADR-1" may mean OPS-001. "HR-1" never does."""
         same_number = self._by_number.get(wanted.number, [])
         exact = [record for record in same_number if id_of(record) == wanted]
-        if exact or wanted.prefix or wanted.letter:
+        if wanted.prefix or wanted.letter or not all(document_of(record).is_secondary for record in exact):
             return exact
-        return [record for record in same_number if record.documents[record.folder].facts.get("number")]
+        numbered = [record for record in same_number if document_of(record).facts.get("number")]
+        return exact + [record for record in numbered if not (exact and document_of(record).is_secondary)]
 
-    def candidates(self, stated: StatedLink, path: str) -> list[Change]:
-        """The records that a link in the file at `path` may mean."""
+    def candidates(self, stated: StatedLink, source: Change, path: str) -> list[Change]:
+        """The records that a link in the source's file at `path` may mean."""
 
         def others(records: list[Change]) -> list[Change]:
-            return [record for record in records if record.folder != path]
+            found = [record for record in records if record.id != source.id]
+            if source.kind == "adr" and document_of(source).is_secondary:
+                return [record for record in found if record.folder == path] or found
+            return primary_first(found)
 
-        if named := others(self._by_name.get(file_name(stated.address), [])):
-            return _nearest_to_address(named, stated.address, path)
+        if named := [record for record in self._by_name.get(file_name(stated.address), []) if record.id != source.id]:
+            nearest = _nearest_to_address(named, stated.address, path)
+            return others(nearest)
         if "://" in stated.address:
             return []  # a web address with another name leads to another repository's record
-        slug = _slug(stated.address)
+        slug = "" if file_name(stated.address) in self._shared_files else _slug(stated.address)
         # Records are renumbered and renamed, so the words of a dead address weigh more than its number.
         if same_words := others(self._by_words.get(slug or ("" if stated.id else _words(stated.written)), [])):
             return _in_same_folder(same_words, path) or same_words
@@ -54,8 +66,17 @@ class RecordIndex:
         return _in_same_folder(numbered, path) or numbered
 
 
+def primary_first(records: list[Change]) -> list[Change]:
+    """Secondary records count only where no other does, so that finding more of them changes no reference."""
+    return [record for record in records if not document_of(record).is_secondary] or records
+
+
+def document_of(record: Change) -> Document:
+    return record.documents[record.folder]
+
+
 def id_of(record: Change) -> RecordId | None:
-    return parse_id(str(record.documents[record.folder].facts.get("id", "")))
+    return parse_id(str(document_of(record).facts.get("id", "")))
 
 
 def title_of(record: Change) -> str:

@@ -11,8 +11,10 @@ from whydocs.model.catalog import Catalog, Change, Phase
 from whydocs.model.config import Config
 from whydocs.model.diagnostics import Problem
 from whydocs.model.errors import did_you_mean
+from whydocs.model.record_ids import without_ending
 from whydocs.model.references import change_name, format_reference, parse_reference, phase_slug
 from whydocs.resolve.namesakes import begun_by
+from whydocs.resolve.record_index import primary_first
 
 _MOST_CHOICES = 20
 _MOST_COMPARISONS = 20_000  # a suggestion compares with every known name, so only the first mistakes get one
@@ -257,12 +259,13 @@ def _records(written: str, local: str, scope: list[_ProjectIndex]) -> list[str] 
     records = [record for index in scope for record in index.records]
     number = _RECORD_NUMBER.fullmatch(local)
     if number:
-        found = [record for record in records if _number_of(record) == number[1]]
+        found = primary_first([record for record in records if _number_of(record) == number[1]])
         if not found:
             return Problem("unknown-reference", f"'{written}': no ADR has the number {number[1]}")
     else:
-        path = local.removeprefix("./").removesuffix(".md").casefold()
-        found = [record for record in records if path in _paths_of(record)]
+        path = local.removeprefix("./").casefold()
+        found = [record for record in records if path == record.folder.casefold()]
+        found = found or primary_first([record for record in records if without_ending(path) in _paths_of(record)])
         if not found:
             return _not_a_reference(written)
     return [ref for record in found for ref in _references(record)]
@@ -274,7 +277,7 @@ def _number_of(record: Change) -> str | None:
 
 
 def _paths_of(record: Change) -> tuple[str, str]:
-    return _local_id(record).casefold(), record.folder.removesuffix(".md").casefold()
+    return _local_id(record).casefold(), without_ending(record.folder).casefold()
 
 
 def _parse_target(reference: str, text: str) -> _Target | None:

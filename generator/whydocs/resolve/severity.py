@@ -51,7 +51,8 @@ def _phase_dates(changes: Iterable[Change]) -> dict[str, _PhaseDates]:
         for phase in change.phases:
             # An undated phase was written by the day its change was archived.
             dates[phase.path].append((phase.record.line, phase.date or change.archived_on))
-    return dates
+    # The records of one file come newest first.
+    return {path: sorted(phases, key=lambda phase: phase[0]) for path, phases in dates.items()}
 
 
 def _is_excused(found: Diagnostic, phases: _PhaseDates, config: Config) -> bool:

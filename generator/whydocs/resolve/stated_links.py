@@ -11,7 +11,7 @@ from whydocs.model.records import Decision
 from whydocs.model.references import format_reference
 from whydocs.model.stated_links import StatedLink
 from whydocs.model.text import shorten
-from whydocs.resolve.record_index import RecordIndex, id_of
+from whydocs.resolve.record_index import RecordIndex, document_of, id_of
 from whydocs.resolve.references import ReferenceIndex
 
 _MOST_CANDIDATES = 5
@@ -57,7 +57,7 @@ def stated_targets(
                 yield decision, stated, _in_same_file(decision, stated.target_line)
             elif stated.is_reference:
                 yield decision, stated, references.find(stated.address, decision.project, stated.kind)
-            elif candidates := records_of(decision.project).candidates(stated, decision.phase.path):
+            elif candidates := records_of(decision.project).candidates(stated, change, decision.phase.path):
                 yield decision, stated, _the_one(candidates, stated)
             elif not (change.kind == "adr" and stated.id and stated.id == id_of(change) and not stated.address):
                 yield decision, stated, _problem(stated, "is none of this project's records")
@@ -71,7 +71,8 @@ def _in_same_file(decision: CatalogDecision, line: int) -> str:
 def _the_one(candidates: list[Change], stated: StatedLink) -> str | Problem:
     if len(candidates) == 1:
         return format_reference(candidates[0].id, candidates[0].phases[0].slug, 1)
-    return _problem(stated, f"could be {' or '.join(record.folder for record in candidates[:_MOST_CANDIDATES])}")
+    names = [record.id if document_of(record).is_part else record.folder for record in candidates[:_MOST_CANDIDATES]]
+    return _problem(stated, f"could be {' or '.join(names)}")
 
 
 def _problem(stated: StatedLink, cause: str) -> Problem:

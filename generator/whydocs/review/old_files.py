@@ -7,10 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from whydocs.model.errors import WhydocsError
+from whydocs.model.record_ids import RECORD_ENDINGS
 from whydocs.system.git import git, git_bytes
 
 _LINK, _SUBMODULE = "120000", "160000"
-_READ_ENDINGS = (".md", ".markdown", ".txt", ".yaml", ".yml", ".toml", ".adr-dir", ".gitkeep")
+_READ_ENDINGS = (*RECORD_ENDINGS, ".txt", ".yaml", ".yml", ".toml", ".adr-dir", ".gitkeep")
 # Each of these would make git leave files out of the scratch index, or write beside the real one.
 _PLAIN_INDEX = ("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false")
 

@@ -17,9 +17,10 @@ from whydocs.model.catalog import Catalog
 from whydocs.model.config import Config, Project
 from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.project import paths
-from whydocs.project.adr_folders import POINTER_FILES, adr_folders
+from whydocs.project.adr_folders import POINTER_FILES
 from whydocs.project.ignored import IgnoredFiles
 from whydocs.project.members import find_members, repository_top, siblings_of
+from whydocs.project.record_places import record_places
 from whydocs.resolve.exclusion import ABOUT_PATTERNS
 from whydocs.review.commits import find_commit
 from whydocs.review.old_files import check_out
@@ -52,6 +53,7 @@ class Past:
         self.top = _top_of(project.root)
         self._members = [member.project for member in (*find_members(project), *siblings_of(project).members)]
         self._folders: dict[Path, list[str]] = {self.top: []}  # what is read in each repository
+        self._beside_records: set[Path] = set()  # folders that hold records among other files
         for each in (project, *self._members):
             self._add_folders(each)
 
@@ -96,7 +98,8 @@ class Past:
         tops = [_top_of(project.root)]
         if store:
             tops.append(_top_of(store.root))
-        records = [project.root / folder for folder in adr_folders(project.root, project.config)]
+        records = [project.root / folder for folder in record_places(project).all]
+        self._beside_records.update(place.parent for place in records if place.is_file())
         pointers = [project.root / name for name in (*POINTER_FILES, *paths.OPENSPEC_SETTINGS)]
         for folder in (*paths.source_folders(project), *records, *pointers):
             holders = [top for top in tops if folder.is_relative_to(top)]
@@ -122,6 +125,8 @@ class Past:
             _copy(top / folder, copy / folder, ignored)
 
     def _may_have_been_read(self, path: str) -> bool:
+        if (self.top / path).parent in self._beside_records:
+            return True
         if not _FORMER_FOLDER.search(path):
             return False
         # With several projects, any folder of the repository may have been one.
@@ -141,7 +146,7 @@ class Past:
         named = (paths.archive_root(project), paths.capabilities_root(project))
         records = [project.root / folder for folder in project.config.adr_folders or ()]
         for folder in (*named, *records):
-            if folder.is_dir() and not os.path.lexists(self._copy_of(folder)):
+            if folder.exists() and not os.path.lexists(self._copy_of(folder)):
                 self._copy_of(folder).mkdir(parents=True)
 
     def _set_up_top(self, top: Path) -> None:

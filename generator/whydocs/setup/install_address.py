@@ -29,12 +29,12 @@ _LOCAL_DOMAINS = (".localhost", ".local", ".localdomain", ".internal", ".lan", "
 class Source(NamedTuple):
     url: str
     revision: str | None
+    with_formats: bool = False  # the extra
 
     @property
     def requirement(self) -> str:
-        if self.revision:
-            return f"git+{self.url}@{self.revision}"
-        return f"git+{self.url}"
+        address = f"git+{self.url}@{self.revision}" if self.revision else f"git+{self.url}"
+        return f"whydocs[formats] @ {address}" if self.with_formats else address
 
 
 def given_source(text: str) -> Source:

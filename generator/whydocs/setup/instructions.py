@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from whydocs.model.config import Project
-from whydocs.project.adr_folders import adr_folders
 from whydocs.project.members import find_members
+from whydocs.project.record_names import is_named_for_records
+from whydocs.project.record_places import record_places
 from whydocs.setup.plan import Plan
 from whydocs.system.templates import render
 
@@ -46,12 +47,19 @@ def skill_text(project: Project) -> str:
 def _facts(project: Project) -> dict[str, object]:
     members = find_members(project)
     has_only_adrs = not members and not (project.root / project.config.archive_root).is_dir()
-    folders = adr_folders(project.root, project.config) if has_only_adrs else []
+    places = record_places(project).all if has_only_adrs else []
     return {
         "output_dir": project.config.output_dir,
         "prefix": f"{members[0].name}:" if members else "",
-        "adr_folder": folders[0] if folders else None,
+        "adr_folder": _where_to_add(project, places[0]) if places else None,
     }
+
+
+def _where_to_add(project: Project, place: str) -> str:
+    """A folder, or a file that holds many records."""
+    if (project.root / place).is_dir():
+        return f"{place}/"
+    return place if is_named_for_records(Path(place).stem) else f"{Path(place).parent.as_posix()}/"
 
 
 def _add_pointers(plan: Plan, opener: Path, files: list[str]) -> None:

@@ -8,10 +8,12 @@ import yaml
 
 from whydocs.model.config import Project
 from whydocs.model.references import phase_slug
+from whydocs.project.members import find_members
 from whydocs.setup.gitlab import MAIN_FILE, Pipeline
 from whydocs.setup.install_address import Source
 from whydocs.setup.plan import Plan
 from whydocs.setup.yaml_lists import add_item, read_mapping
+from whydocs.sources.adr.source import needs_pandoc
 from whydocs.system.git import try_git
 from whydocs.system.templates import render
 
@@ -24,7 +26,8 @@ class Checks:
     def __init__(self, plan: Plan, project: Project, source: Source) -> None:
         self._plan = plan
         self._project = project
-        self._source = source
+        projects = [project, *(member.project for member in find_members(project))]
+        self._source = source._replace(with_formats=any(map(needs_pandoc, projects)))
         self._name = "whydocs"
         self._command = "whydocs"
         self._is_below_top = project.root != plan.top

@@ -23,10 +23,15 @@ def read_document(request: Request, content: bytes) -> Document:
     findings: list[Diagnostic] = []
     if not source.redacts_itself:
         text, findings = without_secrets(text, frozenset(request.accepted_secrets))
-    document = source.read(text, request)
+    try:
+        document = source.read(text, request)
+    except FileError as error:
+        return unreadable(request, error)
     document.diagnostics += findings
-    if source.keeps_text and request.depth == "full":
-        document.text = text
+    keeps_text = source.keeps_text and request.depth == "full"
+    for each in document.parts.values() or [document]:
+        # A reader gives a text of its own where the file is not Markdown, or holds several records.
+        each.text = (each.text or text) if keeps_text else ""
     return document
 
 

@@ -23,6 +23,8 @@ def store(document: Document) -> bytes:
 def restore(stored: bytes | memoryview, digest: str) -> Document:
     document = _DECODER.decode(stored)
     document.digest = digest
+    for key, part in document.parts.items():
+        part.digest = f"{digest}/{key}"
     for record in document.phases:
         if record.sections:
             _put_values_back(record)

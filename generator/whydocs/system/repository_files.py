@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _NEVER_ENTERED = (".git", ".hg", ".svn", "node_modules")
+_MOST_FOLDERS = 10_000  # without git, the folder may be a whole home
 
 
 class _Rules(NamedTuple):
@@ -26,22 +28,22 @@ class _Tree(NamedTuple):
     ignored: list[str]
 
 
-def repository_files(folder: Path, *, levels_without_git: int = 50) -> list[str]:
+def repository_files(folder: Path) -> list[str]:
     """The files below a folder that are tracked, or new and not ignored: sorted, relative, with forward slashes.
 
     It costs one call of git, which opens no file. So a name may be a link, a submodule, or a file just deleted.
     """
     names = _ask_git(folder, "--cached")
     if names is None:
-        names = _walk(folder, levels_without_git).files
+        names = _walk(folder).files
     return sorted(set(names))
 
 
-def ignored_paths(folder: Path, *, levels_without_git: int = 50) -> set[str]:
+def ignored_paths(folder: Path) -> set[str]:
     """What git ignores below a folder. A tracked file is never ignored, and a folder stands for all that it holds."""
     names = _ask_git(folder, "--ignored", "--directory")
     if names is None:
-        names = _walk(folder, levels_without_git).ignored
+        names = _walk(folder).ignored
     return set(names)
 
 
@@ -54,11 +56,11 @@ def _ask_git(folder: Path, *options: str) -> list[str] | None:
     return [name.rstrip("/") for name in listing.split("\0") if name]
 
 
-def _walk(folder: Path, levels: int) -> _Tree:
+def _walk(folder: Path) -> _Tree:
     tree = _Tree([], [])
     pending = [("", _rules_above(folder))]
-    while pending:
-        inner, outer_rules = pending.pop()
+    # The list grows as it is read, so the shallowest folders come first.
+    for inner, outer_rules in islice(pending, _MOST_FOLDERS):
         here = folder / inner
         rules = [*outer_rules, *_rules_in(here / ".gitignore", here)]
         for entry in _entries(here):
@@ -68,14 +70,14 @@ def _walk(folder: Path, levels: int) -> _Tree:
                 tree.ignored.append(path)
             elif not is_folder:
                 tree.files.append(path)
-            elif path.count("/") < levels:
+            else:
                 pending.append((f"{path}/", rules))
     return tree
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:
     with suppress(OSError), os.scandir(folder) as entries:
-        return [entry for entry in entries if entry.name not in _NEVER_ENTERED]
+        return sorted((entry for entry in entries if entry.name not in _NEVER_ENTERED), key=lambda entry: entry.name)
     return []
 
 

@@ -16,7 +16,9 @@ class OwnRecords:
         self._to = context.to
         at_path = {}
         for decision in context.catalog.decisions.values():
-            if decision.phase.source == "adr":
+            # A file with many records has no one standing.
+            documents = context.catalog.changes[decision.change].documents
+            if decision.phase.source == "adr" and not documents[decision.phase.path].is_part:
                 at_path[(context.project.root / decision.phase.path).resolve()] = decision
         self._records: dict[str, CatalogDecision] = {}  # by the name of the team's page
         for file in files.documentation_pages():

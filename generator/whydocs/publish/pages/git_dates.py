@@ -27,7 +27,8 @@ def dates_from_git(project: Project, catalog: Catalog) -> dict[tuple[str, str], 
         member = catalog.projects.get(change.project or "")
         for phase in change.phases:
             if phase.date is None:
-                undated[member.folder if member else "."].append((phase, phase.path not in files_begun))
+                opens_file = phase.path not in files_begun and not change.documents[phase.path].is_part
+                undated[member.folder if member else "."].append((phase, opens_file))
             files_begun.add(phase.path)
     dates: dict[tuple[str, str], str] = {}
     for folder, phases in undated.items():

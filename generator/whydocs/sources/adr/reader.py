@@ -3,6 +3,7 @@
 import re
 
 from whydocs.markdown.parser import parse_tree
+from whydocs.markdown.tree import Tree
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.document import Document
 from whydocs.model.marks import digest_of_words
@@ -29,22 +30,31 @@ _BETWEEN_NAMES = re.compile(r"\s*(?:[,;]|\band\b)\s*(?![^()]{0,100}\))")  # but 
 _CLOSING_PARAGRAPHS = 3
 
 
+def parse_record(text: str) -> Tree:
+    return parse_tree(_HEADING_WITHOUT_SPACE.sub(r"\1 ", text))
+
+
 def read_record(text: str, path: str) -> Document:
     """A file that turns out to be no record has no phase. `path` may lack its ending."""
-    tree = parse_tree(_HEADING_WITHOUT_SPACE.sub(r"\1 ", text))
-    front_matter = read_front_matter(text, tree)
+    tree = parse_record(text)
+    document = read_tree(tree, read_front_matter(text, tree), path, parse_name(path), _in_folder(path))
+    for record in document.phases:
+        record.decisions[0].file_digest = digest_of_words(text)
+    return document
+
+
+def read_tree(tree: Tree, front_matter: Facts, path: str, name: RecordName, of_its_place: Status | None) -> Document:
+    """`of_its_place` is the status of the folder or the heading that holds the record."""
     outline = outline_of(tree, str(front_matter.get("title", "")))
-    name = parse_name(path)
     fields = _with_closing_lines(outline, fields_of_file(outline, front_matter))
     links = file_links(outline, fields)
     title = read_title(outline, fields, name)
-    status = file_status(outline, fields, [title.status, _in_folder(path)], links)
+    status = file_status(outline, fields, [title.status, of_its_place], links)
     if title.is_placeholder or not _is_record(outline, name, status):
         return Document()
 
     decision = _decision(outline, fields, title.text)
     decision.stated_links = tuple(links)
-    decision.file_digest = digest_of_words(text)
     if status:
         set_status(decision, status, tree.diagnostics)
     record = PhaseRecord(

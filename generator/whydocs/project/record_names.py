@@ -1,0 +1,50 @@
+"""What the name of a file or a folder says about decision records, in any language. Names come without endings."""
+
+import re
+from functools import cache
+from unicodedata import normalize
+
+from whydocs.languages import words
+
+_WORD = re.compile(r"[A-Z]?[a-z]+(?=[A-Z])|[^\W\d_]+")  # also those of "DecisionLog"
+_INDEXES = {"readme", "index", "backlog", "toc", "summary", "changelog", "contributing", "agents", "claude"}
+_NO_NUMBER = re.compile(r"[nx]{3,}|yyyy(?:mmdd)?")  # where a template's number or date goes
+
+
+def words_in(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(normalize("NFC", name))]
+
+
+def is_index(name: str) -> bool:
+    """A page about the folder, also a translated one such as `README.de`."""
+    return name.lower().lstrip("_").partition(".")[0] in _INDEXES
+
+
+def is_named_for_records(name: str) -> bool:
+    """Such as `adrs`, `DECISIONS` or `09-architecture-decision-log`, but not `decision-engine` or `adr-7`."""
+    its_words = set(words_in(name))
+    if name[-1:].isdigit() or its_words.isdisjoint(_record_words()):
+        return False
+    return its_words <= _record_words() | _fillers()
+
+
+def is_template(name: str) -> bool:
+    """Such as `adr-template`, `0000-plantilla` or `NNNN-title`, but not `0012-template-engine`."""
+    its_words = words_in(name)
+    usual = _record_words() | words("records.layouts")
+    if re.search("[1-9]", name):
+        # In several languages, "0007-model" would read as a template.
+        return "template" in its_words and set(its_words) <= {"template", *usual}
+    others = set(its_words) - words("records.templates")
+    is_called_one = len(others) < len(set(its_words)) and ("adr" in others or others <= usual | _fillers())
+    return is_called_one or any(map(_NO_NUMBER.fullmatch, its_words[:2]))
+
+
+@cache
+def _record_words() -> frozenset[str]:
+    return words("records.names") | words("headings.decision") | words("headings.decisions")
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    return words("records.fillers") | words("records.layouts")

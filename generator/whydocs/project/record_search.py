@@ -1,0 +1,168 @@
+"""Picks decision records out of a repository's files by what they are, wherever they lie.
+
+It only glances at their headings and labels, which look much the same in every markup. Reading them comes later.
+"""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from whydocs.languages import words
+from whydocs.model.errors import FileError
+from whydocs.model.record_ids import markup_of, without_ending
+from whydocs.project.record_names import is_index, is_named_for_records, is_template, words_in
+from whydocs.system.files import read_bytes
+
+# A folder with one of these in its name holds test data, samples, other people's work or a build.
+_NOT_OUR_RECORDS = {
+    *("test", "tests", "testdata", "fixture", "fixtures", "e2e", "mocks", "snapshots", "evals"),
+    *("example", "examples", "sample", "samples", "skills", "assets", "scaffold", "scaffolds", "cookiecutter"),
+    *("vendor", "vendored", "third", "thirdparty", "3rdparty", "deps", "venv", "dist"),
+}
+_NOT_OUR_FOLDERS = {"node_modules", "site-packages", "_site", "_build"}
+_PLANNING = re.compile(r"(?:^|/)openspec/(?:changes|archive|specs|schemas)/")
+# Numbered documents of these kinds often have a decision in them.
+_OTHER_KINDS = {"rfc", "rfcs", "plans", "specs", "meetings", "minutes", "posts", "blog", "issues", "tasks", "sessions"}
+_NUMBERED = re.compile(r"(?:[a-z]+[-_ ]){0,3}(?:\d{3}|\d{4}-\d\d|adr[-_ ]?\d|[a-z]+0\d)", re.I)  # 0007-cache, ARCH-007
+_SURELY_NUMBERED = re.compile(r"^0\d{3}|adr", re.I)
+_CODE = re.compile(r"^ *(`{3,}|~{3,}(?=[a-z]))(?s:.*?)^ *\1", re.M)
+# A heading, or the label before a colon or in a table's first cell.
+_LABEL = re.compile(r"^(?:[^\w\n]|[\d_]){0,12}([^\W\d_][^\n:：|*#=]{0,30})(?:[:：|*#=]|$)", re.M)
+_HEADING_WITH_ID = re.compile(r"^[#=]+ \W*(?:[A-Za-z]+-\d|(?:ADR ?|D|Decision )\d|\d{4}-\d\d)", re.M)
+_SIGNS = ("sections.decision", "fields.status", "sections.context", "sections.consequences")
+_SAMPLE = 8  # files that speak for a folder
+
+
+class RecordSearch:
+    def __init__(self, root: Path, files: Iterable[str]) -> None:
+        self._root = root
+        self._documents: defaultdict[str, list[str]] = defaultdict(list)  # by folder
+        self._other_numbered: defaultdict[str, list[str]] = defaultdict(list)
+        for path in files:
+            folder, _, name = path.rpartition("/")
+            if markup_of(name):
+                self._documents[posixpath.dirname(folder) if _is_a_folders_text(path) else folder].append(path)
+            elif _NUMBERED.match(name):
+                self._other_numbered[folder].append(path)
+        self._signs: dict[str, Counter[str]] = {}
+        self.folders: list[str] = []  # given over to records
+        self.files: list[str] = []  # records in any other folder, and files that hold many
+
+    @property
+    def opened(self) -> list[str]:
+        return list(self._signs)
+
+    def run(self) -> None:
+        for folder, paths in sorted(self._documents.items()):
+            if _is_not_ours(folder) or any(f"{folder}/".startswith(f"{found}/") for found in self.folders):
+                continue
+            paths = [path for path in paths if not is_template(_stem(path))]
+            if (named := _folder_named_for_records(folder)) and self._holds_a_record(paths):
+                self.folders.append(named)
+                continue
+            self.files += filter(self._is_a_log, paths)
+            if _OTHER_KINDS.isdisjoint(words_in(folder)) and (records := self._records_among(paths)):
+                # One in another format is not read, but must be named.
+                self.files += [*records, *self._other_numbered[folder]]
+
+    def _holds_a_record(self, paths: Sequence[str]) -> bool:
+        """The folder's name says much already."""
+        return any(len(self._signs_in(path).keys() & _SIGNS) >= 2 or self._is_a_log(path) for path in _sample(paths))
+
+    def _is_a_log(self, path: str) -> bool:
+        if not is_named_for_records(_stem(path)):
+            return False
+        signs = self._signs_in(path)
+        is_in_plain_sight = posixpath.dirname(path).lower() in ("", "doc", "docs")
+        return is_in_plain_sight or max(signs["heading with an id"], signs["the decision"]) >= 2
+
+    def _records_among(self, paths: Sequence[str]) -> list[str]:
+        """In a folder whose name says nothing, one page that looks like a record is not enough."""
+        paths = [path for path in paths if not (is_index(_stem(path)) or is_named_for_records(_stem(path)))]
+        by_prefix = defaultdict(list)
+        for path in paths:
+            if numbered := _NUMBERED.match(_stem(path)):
+                by_prefix[tuple(words_in(numbered[0]))].append(path)
+        in_series = {path for series in by_prefix.values() if self._is_a_series(series) for path in series}
+        if in_series or (len(paths) > 1 and all(self._is_record(path, 2) for path in paths[:2])):
+            return [path for path in paths if path in in_series or self._is_record(path, 2)]
+        return []
+
+    def _is_a_series(self, paths: Sequence[str]) -> bool:
+        if len(paths) == 1:
+            return bool(_SURELY_NUMBERED.search(_stem(paths[0]))) and self._is_record(paths[0], 2)
+        sample = _sample(paths)
+        return 2 * sum(self._is_record(path, 1) for path in sample) >= len(sample)
+
+    def _is_record(self, path: str, other_signs: int) -> bool:
+        signs = self._signs_in(path)
+        states_a_decision = signs["the decision"] == 1 or (signs["the decision"] and signs["fields.status"] == 1)
+        is_called_one = "adr" in words_in(_stem(path))
+        return bool(states_a_decision or is_called_one) and len(signs.keys() & _SIGNS[1:]) >= other_signs
+
+    def _signs_in(self, path: str) -> Counter[str]:
+        if path not in self._signs:
+            self._signs[path] = _count_signs(self._root / path)
+        return self._signs[path]
+
+
+def _count_signs(file: Path) -> Counter[str]:
+    try:
+        text = "" if file.is_symlink() else read_bytes(file).decode(errors="replace")
+    except FileError:
+        text = ""
+    text = _CODE.sub("", text)  # a guide to records quotes them
+    signs: Counter[str] = Counter()
+    for label in _LABEL.findall(text):
+        signs.update(_meanings().get(label.strip(" \t\r_.").lower(), ()))
+    signs["heading with an id"] = len(_HEADING_WITH_ID.findall(text))
+    return signs
+
+
+@cache
+def _meanings() -> dict[str, list[str]]:
+    meanings = defaultdict(list)
+    for sign in _SIGNS:
+        for word in words(sign):
+            meanings[word].append(sign)
+    # A design has "Decisions" and an RFC a "Proposal". Only a record has the one decision.
+    for word in (*words("headings.decision"), *words("records.outcome")):
+        meanings[word].append("the decision")
+    return dict(meanings)
+
+
+def _is_not_ours(folder: str) -> bool:
+    if _PLANNING.search(f"{folder}/"):
+        return True
+    for name in folder.split("/"):
+        its_words = words_in(name)
+        if name in _NOT_OUR_FOLDERS or not _NOT_OUR_RECORDS.isdisjoint(its_words):
+            return True
+        if not words("records.templates").isdisjoint(its_words):
+            return True
+    return False
+
+
+def _folder_named_for_records(folder: str) -> str | None:
+    names = folder.split("/")
+    for depth, name in enumerate(names, 1):
+        if is_named_for_records(name):
+            return "/".join(names[:depth])
+    return None
+
+
+def _sample(paths: Sequence[str]) -> Sequence[str]:
+    return paths[:: len(paths) // _SAMPLE + 1]
+
+
+def _is_a_folders_text(path: str) -> bool:
+    """As in `0007-cache/README.md`."""
+    *folders, name = path.split("/")
+    return bool(folders and _NUMBERED.match(folders[-1])) and without_ending(name).lower() in ("readme", "index")
+
+
+def _stem(path: str) -> str:
+    return path.split("/")[-2] if _is_a_folders_text(path) else without_ending(posixpath.basename(path))

@@ -1,0 +1,181 @@
+"""Cuts a file that holds many records, such as DECISIONS.md, at their headings."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from whydocs import languages
+from whydocs.markdown.tree import Block, Tree
+from whydocs.model.diagnostics import diagnose
+from whydocs.model.document import Document
+from whydocs.model.marks import digest_of_words
+from whydocs.model.record_ids import RecordId, split_id
+from whydocs.model.references import phase_slug
+from whydocs.model.text import counted, shorten
+from whydocs.project.record_names import is_named_for_records, is_template
+from whydocs.sources.adr.names import RecordName
+from whydocs.sources.adr.reader import read_tree
+from whydocs.sources.fields.labelled import fields_in, heading_field
+from whydocs.sources.fields.outline import Section
+from whydocs.sources.fields.status import Status
+from whydocs.sources.fields.status_headings import heading_status
+from whydocs.sources.fields.wording import without_links, wording
+from whydocs.text.dates import DATE, find_date
+from whydocs.text.sentences import first_sentence
+
+_AROUND_A_DATE = r"[\s:：|·—–-]*"
+# "2026-01-31 — Title" or "Title (2026-01-31)"
+_DATE_AT_AN_END = re.compile(
+    rf"^\[?{DATE.pattern}\]?{_AROUND_A_DATE}|\s(?:[|·—–-]\s{DATE.pattern}|[(\[]{DATE.pattern}[)\]])$"
+)
+# "ADR-7", "D-12", "D12:", "Decision 7" or "007". Not "S3 for storage", nor "7.", which is a place in a list.
+_FIRM_ID = re.compile(r"\W*(?:(?i:adr|dec)|[A-Za-z]+-\d|0\d|[A-Z]+\d+[a-z]?(?:$|\W*[.:：)—–]|\s-))")
+_LONGEST_TITLE = 100
+_LONGEST_SLUG = 80
+
+
+class _Entry(NamedTuple):
+    section: Section
+    id: RecordId | None
+    date: str | None
+    labels: frozenset[str]  # of its own fields and sub-sections
+    group_status: Status | None = None  # as under "Superseded decisions"
+
+
+def read_collection(tree: Tree, page: str, *, is_named_as_one: bool) -> Document | None:
+    """None unless the file holds records under headings. A file whose name does not say so needs firmer signs."""
+    sections = _sections(tree, tree.blocks)
+    entries = list(_entries(tree, sections, None, None))
+    if not is_named_as_one:
+        entries = [entry for entry in entries if _is_surely_a_record(entry)]
+    if len(entries) < 2 and not (is_named_as_one and entries and _may_be_the_first(entries[0], tree)):
+        return None
+    document = Document(diagnostics=tree.diagnostics)
+    parts = [(entry, part) for entry in entries if (part := _read_entry(tree, entry, page)).phases]
+    for key, (_, part) in zip(_keys(parts), parts, strict=True):
+        document.diagnostics += part.diagnostics
+        document.parts[key] = replace(part, diagnostics=[], is_secondary=True, is_part=True)
+    _note_passed_over(document, sections, [entry.section for entry in entries])
+    return document
+
+
+def _sections(tree: Tree, blocks: Sequence[Block]) -> list[Section]:
+    top: list[Section] = []
+    open_sections: list[Section] = []
+    for block in blocks:
+        if block.kind != "heading":
+            if open_sections:
+                open_sections[-1].blocks.append(block)
+            continue
+        while open_sections and open_sections[-1].heading.level >= block.level:
+            open_sections.pop()
+        section = Section(block, wording(block.text, tree.link_definitions))
+        (open_sections[-1].children if open_sections else top).append(section)
+        open_sections.append(section)
+    return top
+
+
+def _entries(tree: Tree, sections: list[Section], day: str | None, group: Status | None) -> Iterator[_Entry]:
+    """`day` is that of a heading above, which holds nothing but a date."""
+    for section in sections:
+        words = without_links(section.words)
+        title = _DATE_AT_AN_END.sub("", words)
+        if _is_about_the_file(section, title):
+            continue
+        own_day = find_date(words) if title != words else None
+        named = split_id(title)[0]
+        firm_id = named if _FIRM_ID.match(title) else None
+        entry = _Entry(section, firm_id, own_day or day, _labels(tree, section), group)
+        inner = list(_entries(tree, section.children, None if title else own_day, heading_status(words) or group))
+        is_numbered = named is not None and title[0].isdigit()
+        is_a_part = _is_a_part(section) and not firm_id
+        if is_a_part or is_named_for_records(title) or _is_a_group(entry, inner):
+            yield from inner
+        elif entry.id or entry.date or entry.labels or is_numbered:
+            yield entry
+
+
+def _is_about_the_file(section: Section, title: str) -> bool:
+    about = languages.words("records.about") | languages.words("questions.headings")
+    return section.name in about or is_template(title)
+
+
+def _is_a_part(section: Section) -> bool:
+    """Such as "Context" or "2. Status", but not "Decision: use Redis" or "Problem reports go by mail"."""
+    return section.name in languages.meanings("sections") or section.name in languages.meanings("fields")
+
+
+def _is_a_group(entry: _Entry, inner: list[_Entry]) -> bool:
+    if sum(bool(each.id or "decision" in each.labels) for each in inner) > 1:
+        return True
+    return bool(inner) and not entry.id and not entry.labels
+
+
+def _labels(tree: Tree, section: Section) -> frozenset[str]:
+    names = {field.name for field in fields_in(section.blocks, tree.link_definitions)}
+    for child in section.children:
+        if not is_named_for_records(child.name) or child.name in languages.words("headings.decision"):
+            names.add(heading_field(child.words, child.heading.line).name)
+    return frozenset(names & {"decision", "status"})
+
+
+def _is_surely_a_record(entry: _Entry) -> bool:
+    return len(entry.labels) == 2 or bool(entry.id and entry.labels)
+
+
+def _may_be_the_first(entry: _Entry, tree: Tree) -> bool:
+    """Otherwise the file is one record, or a page about records."""
+    return bool(entry.id or entry.date) and entry.section.heading is not tree.blocks[0]
+
+
+def _read_entry(tree: Tree, entry: _Entry, page: str) -> Document:
+    heading, end = entry.section.heading, entry.section.end
+    blocks = [block for block in tree.blocks if heading.start < block.start < end]
+    title = _DATE_AT_AN_END.sub("", heading.text.replace("**", ""))
+    if entry.id:
+        title = split_id(title)[1].lstrip(" .:：)]|·—–-")
+    own_tree = Tree(tree.lines, [replace(heading, text=title), *blocks], "", tree.link_definitions, [])
+    name = RecordName("", entry.id.number if entry.id else None, entry.date, is_telling=True)
+    part = read_tree(own_tree, {}, page, name, entry.group_status)
+    if not part.phases:
+        return part
+    part.text = tree.source(heading.start, end)
+    (decision,) = part.phases[0].decisions
+    decision.file_digest = digest_of_words(part.text)
+    # The "7." of a heading is a place in a list, which the next record may take.
+    part.facts |= {"id": str(entry.id or ""), "number": str(entry.id.number) if entry.id else ""}
+    if not title:
+        part.title = decision.title = shorten(first_sentence(decision.rationale), _LONGEST_TITLE) or decision.title
+    return part
+
+
+def _keys(parts: list[tuple[_Entry, Document]]) -> list[str]:
+    """A key never depends on a record's place. Records that would share one all get a longer one."""
+    choices = []
+    for entry, part in parts:
+        title = phase_slug(part.title)[:_LONGEST_SLUG].rstrip("-")
+        short = str(entry.id).lower() if entry.id else title
+        longer = f"{short}-{title}" if entry.id else f"{entry.date or ''}-{title}".lstrip("-")
+        choices.append((short, longer, f"{longer}-{digest_of_words(part.text)[:6]}"))
+    uses = Counter(key for keys in choices for key in set(keys))
+    return [next((key for key in keys if uses[key] == 1), keys[-1]) for keys in choices]
+
+
+def _note_passed_over(document: Document, sections: list[Section], read: list[Section]) -> None:
+    """A heading that stands among records may well be one."""
+    starts = {section.heading.start for section in read}
+    passed = [section for section in _beside(sections, starts) if section.heading.start > min(starts)]
+    if passed:
+        message = f"{counted(len(passed), 'heading')} with no id, date, decision or status, such as this, not read"
+        document.diagnostics.append(diagnose("unread-record", passed[0].heading.line, message))
+
+
+def _beside(sections: list[Section], starts: set[int]) -> Iterator[Section]:
+    for section in sections:
+        if section.heading.start in starts:
+            continue
+        if section.blocks and not section.children:
+            yield section
+        yield from _beside(section.children, starts)

@@ -1,0 +1,288 @@
+import time
+
+import pytest
+
+from scratch import Scratch, phase
+
+
+def record(title="1. Use Postgres", status="Accepted"):
+    return f"# {title}\n\n## Status\n\n{status}\n\n## Context\n\nWe need one.\n\n## Decision\n\nOne database.\n"
+
+
+def standings(project):
+    return {ref.removesuffix("#adr/D1"): found["standing"] for ref, found in project.decisions().items()}
+
+
+def findings(project):
+    return [f"{found['path']}:{found['line']} {found['code']}" for found in project.export()["diagnostics"]]
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """A repository with no openspec/."""
+    scratch = Scratch(tmp_path / "bare")
+    scratch.write("README.md", "# Shop\n")
+    scratch.init_git()
+    return scratch
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        [".decisions/0001-postgres"],
+        [".archgate/adrs/ARCH-001-postgres"],
+        ["handbook/engineering/decisions/postgres"],
+        ["wiki/Entscheidungen/1-postgres"],
+        ["0001-postgres"],
+        ["storage/DR_001-postgres", "storage/DR_002-files"],
+        ["storage/0001-postgres/README"],
+        ["choices-we-made/postgres", "choices-we-made/files"],
+        ["docs/adr/a/b/c/d/0001-postgres"],
+    ],
+)
+def test_records_are_found_wherever_they_lie(bare, paths):
+    for path in paths:
+        bare.write(f"{path}.md", record())
+    assert set(standings(bare)) == {path.lstrip(".") for path in paths}
+    assert findings(bare) == []
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "integration-tests/docs/adr/0001-postgres.md",
+        "third_party/lib/docs/adr/0001-postgres.md",
+        "plantillas/adr/0001-postgres.md",
+        "docs/adr/Vorlage.md",
+        "docs/adr/NNNN-titre.md",
+        "docs/adr/0000-plantilla-de-decisión.md",
+        "docs/rfcs/0001-postgres.md",
+        "docs/notes/2026-01-05-meeting.md",
+        "ignored/adr/0001-postgres.md",
+        "other/docs/adr/0001-postgres.md",
+    ],
+)
+def test_what_only_looks_like_a_record_is_kept_out(repository, path):
+    repository.write(".gitignore", "ignored/\n")
+    repository.write("other/openspec/specs/a/spec.md", "# a\n")
+    repository.write(path, record())
+    assert standings(repository) == {} and findings(repository) == []
+
+
+def test_a_copy_of_a_folder_is_named_and_not_read(bare):
+    for folder in ("docs/adr", "i18n/de/docs/adr"):
+        bare.write(f"{folder}/0001-postgres.md", record())
+        bare.write(f"{folder}/0002-modelo.md", record("2. Modelo"))
+    assert set(standings(bare)) == {"docs/adr/0001-postgres", "docs/adr/0002-modelo"}
+    assert findings(bare) == ["i18n/de/docs/adr:1 unread-record"]
+
+
+def test_every_unread_document_is_named(bare):
+    bare.write("docs/adr/0001-postgres.md", record())
+    bare.write("docs/adr/new.md", record("NNNN - Titel"))
+    unread = ["0002-files.docx", "0003-queue", "0004-empty.md", "_0005-draft.md", "notes.md"]
+    for name in (*unread, "README.md", "template.md", "0001-diagram.pdf", "flow.png", ".gitkeep"):
+        bare.write(f"docs/adr/{name}", "" if "empty" in name else "Words.\n")
+    assert findings(bare) == [f"docs/adr/{name}:1 unread-record" for name in sorted([*unread, "new.md"])]
+
+
+def test_a_reference_keeps_its_meaning_when_more_records_are_found(repository):
+    repository.write("decisions/0001-postgres.md", record())
+    repository.write("decisions/a/0002-files.md", record("2. Files", "Accepted. Amends ADR-1"))
+    repository.write("openspec/changes/a/adrs/0003-queue.md", record("3. Queue"))
+    repository.log("b", phase("Plan", "2026-01-05", "**Disk** `supersedes: ADR-2` — far"))
+    before = repository.decisions()
+    repository.write(".decisions/0001-postgres.md", record())
+    repository.write("decisions/a/0001-other.mdx", record("1. Other"))
+    repository.write("web/docs/adr/0003-queue.md", record("3. Queue"))
+    repository.write("DECISIONS.md", "# Decisions\n\n## ADR-2: Tabs\n\nStatus: Accepted\n")
+    after = repository.decisions()
+    assert len(after) == len(before) + 4
+    assert {ref: after[ref] for ref in before} == before
+    assert before["decisions/a/0002-files#adr/D1"]["standing"] == "superseded"
+
+
+def test_a_warm_command_sees_a_record_in_a_new_folder(repository):
+    repository.log("a", phase("Plan", "2026-01-05", "**Disk** — far"))
+    (repository.root / "handbook/platform/decisions").mkdir(parents=True)
+    time.sleep(0.1)  # files that were only just saved are checked again anyway
+    for _ in range(2):
+        assert "Postgres" not in repository.run("search", "postgres").stdout
+    repository.write("handbook/platform/decisions/0001-postgres.md", record())
+    assert "Use Postgres" in repository.run("search", "postgres").stdout
+
+
+def test_diff_compares_records_in_any_place(bare):
+    bare.write("storage/0001-postgres.md", record())
+    bare.write("DECISIONS.md", "# Decisions\n\n## D-1: Tabs\n\nWide.\n")
+    bare.commit("Start")
+    bare.write("storage/0002-files.md", record("2. Use files"))
+    bare.write("DECISIONS.md", "# Decisions\n\n## D-2: Dark mode\n\nCalm.\n\n## D-1: Tabs\n\nWide.\n")
+    report = bare.run("diff", "HEAD").stdout.partition("May reverse")[0]
+    assert [word for word in ("Use files", "Dark mode", "Postgres", "Tabs") if word in report] == [
+        "Use files",
+        "Dark mode",
+    ]
+
+
+MANY = """# Decisions
+
+## Format
+
+Decision: what we chose.
+
+## ADR-002: Bake in rounds (2026-02-01)
+
+**Status:** Accepted
+**Supersedes:** [ADR-001](#adr-001-bake-at-night)
+
+Three a day.
+
+## ADR-001: Bake at night
+
+### Context
+
+Power is cheap.
+
+### Decision
+
+Ovens start at two.
+
+## 2026-03-01
+
+### Sell by weight
+
+It is fair.
+
+## Rejected decisions
+
+### 1. Deliver by drone
+
+Too loud.
+"""
+
+
+def test_one_file_of_many_records(bare):
+    bare.write("DECISIONS.md", MANY)
+    assert standings(bare) == {
+        "DECISIONS/adr-1": "superseded",
+        "DECISIONS/adr-2": "in-force",
+        "DECISIONS/sell-by-weight": "in-force",
+        "DECISIONS/deliver-by-drone": "rejected",
+    }
+    rounds = bare.decisions()["DECISIONS/adr-2#adr/D1"]
+    assert [rounds[key] for key in ("title", "date", "rationale", "line")] == [
+        "Bake in rounds",
+        "2026-02-01",
+        "Three a day.",
+        7,
+    ]
+    assert findings(bare) == []
+    assert "Ovens start at two" in bare.run("show", "ADR-1").stdout
+    bare.run("site", "--strict")
+    page = bare.read("_site/sessions/DECISIONS/adr-1/index.html")
+    assert "Power is cheap" in page and "It is fair" not in page
+
+
+def test_a_new_record_above_moves_no_reference(bare):
+    bare.write("DECISIONS.md", MANY)
+    before = {ref: found["title"] for ref, found in bare.decisions().items()}
+    newer = MANY.replace("## ADR-002", "## 2026-04-01: Close on Sunday\n\nRest.\n\n## ADR-002")
+    bare.write("DECISIONS.md", newer.replace("### 1. Deliver", "### 1. Sell online\n\nNo.\n\n### 2. Deliver"))
+    after = {ref: found["title"] for ref, found in bare.decisions().items()}
+    assert len(after) == 6 and before.items() < after.items()
+
+
+def test_a_heading_that_is_passed_over_is_named(bare):
+    bare.write("DECISIONS.md", "# Decisions\n\n## D-1: Tabs\n\nWide.\n\n## S3 for files\n\nCheap.\n")
+    assert findings(bare) == ["DECISIONS.md:7 unread-record"]
+
+
+MDX = """---
+title: "ADR-1: Use Postgres"
+---
+import { Note } from '@site/note'
+
+{/* Status: accepted */}
+STATUS
+
+## Decision
+
+<Note
+  kind="tip">
+    Keep `<Table />` as it is.
+</Note>
+"""
+
+
+@pytest.mark.parametrize("status", ["<Note>\n    **Status**: Deprecated\n</Note>", '<Status value="deprecated" />'])
+def test_mdx(bare, status):
+    bare.write("docs/adr/0001-postgres.mdx", MDX.replace("STATUS", status))
+    (found,) = bare.decisions().values()
+    assert (found["title"], found["standing"]) == ("Use Postgres", "retired")
+    assert found["rationale"] == "Keep `<Table />` as it is."
+
+
+RST = """Use Postgres
+############
+
+:Status: Superseded by `the next <0002-files.md>`_
+:Date: 2026-01-05
+
+Decision
+********
+
+One *database*.
+
+.. include:: FILE
+
+.. raw:: html
+   :file: FILE
+
+``architectural: cachign``
+"""
+ASCIIDOC = """= Use Postgres
+:revdate: 2026-01-05
+
+Status:: Superseded by xref:0002-files.adoc[the next]
+
+== Decision
+
+One _database_.
+
+include::FILE[]
+
+
+
+
+
+
+
+`architectural: cachign`
+"""
+
+
+@pytest.mark.parametrize(("ending", "text"), [("rst", RST), ("adoc", ASCIIDOC)], ids=["rst", "adoc"])
+def test_other_markup_is_read_in_a_sandbox(project, ending, text):
+    private = project.write("private.txt", "quokka\n")
+    path = f"docs/adr/0001-postgres.{ending}"
+    project.write(path, text.replace("FILE", str(private)))
+    project.write("docs/adr/0002-files.md", record("2. Use files"))
+    found = project.decisions()["docs/adr/0001-postgres#adr/D1"]
+    assert (found["title"], found["date"]) == ("Use Postgres", "2026-01-05")
+    assert found["superseded_by"] == ["docs/adr/0002-files#adr/D1"]
+    assert found["rationale"].startswith("One *database*.") and "quokka" not in found["rationale"]
+    assert findings(project) == [f"{path}:{text.count(chr(10))} unknown-capability"]
+
+
+def test_without_the_extra_strict_mode_fails(bare, monkeypatch):
+    monkeypatch.setattr("whydocs.sources.adr.source.find_pandoc", lambda: None)
+    bare.write("docs/adr/0001-postgres.rst", RST)
+    assert "0001-postgres.rst:1: warning missing-extra" in bare.run("lint", "--strict", code=1).stdout
+
+
+def test_ci_installs_the_extra_where_records_need_it(bare):
+    bare.write("docs/adr/0001-postgres.rst", RST)
+    bare.run("init", "--github", "--pre-commit", "--source", "https://example.com/whydocs.git")
+    assert "whydocs[formats] @ git+https://example.com/whydocs.git" in bare.read(".github/workflows/whydocs.yml")
+    assert "additional_dependencies: [pypandoc-binary]" in bare.read(".pre-commit-config.yaml")
