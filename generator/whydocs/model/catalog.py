@@ -187,7 +187,6 @@ class Catalog:
     # Where some files are private, such as those that git ignores: the catalog that the other files make.
     shared: "Catalog | None" = None
     digest: str = ""  # changes whenever the files, the settings or the code that made the catalog do
-    watched: tuple[str, ...] = ()  # the files and folders that it was made from, missing ones too
 
     def linked(self, ref: str) -> CatalogDecision:
         """The decision at the other end of a link."""
