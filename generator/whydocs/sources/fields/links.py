@@ -6,7 +6,7 @@ object. A false link is worse than a missed one.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from whydocs import languages
@@ -106,6 +106,7 @@ def links_in_status(value: str, line: int) -> list[StatedLink]:
     return links_in(f"{'amended' if is_partial else 'superseded'} by {rest.lstrip(' .,;:(（→—–-')}", line, "field")
 
 
+@lru_cache(maxsize=1024)  # a few labels recur in every file
 def is_link_label(label: str) -> bool:
     """Such as "supersedes" or "partly amended by"."""
     return VERBS.meaning(_FILLERS.skip(label)) is not None or VERBS.meaning(label) is not None
@@ -142,7 +143,7 @@ def _verbs_first(text: str) -> str:
     for meaning, ending, pattern in _verbs_with_gaps():
         if ending not in text:
             continue
-        for found in reversed(list(pattern.finditer(text))):
+        for found in reversed(list(re.finditer(pattern, text))):
             between = " ".join(found.groups())
             # With anything else in the gap, a passive verb may have the other record as its subject.
             if meaning.endswith("-by") and _FILLERS.skip(MARK.sub("", ASIDE.sub("", between))):
@@ -152,8 +153,8 @@ def _verbs_first(text: str) -> str:
 
 
 @cache
-def _verbs_with_gaps() -> list[tuple[str, str, re.Pattern[str]]]:
-    """Each with its meaning and its last word. One with more gaps is tried first."""
+def _verbs_with_gaps() -> list[tuple[str, str, str]]:
+    """Each with its meaning, its last word and its pattern, which few texts need compiled. One with more gaps is tried first."""
     any_words = r"[^.。;\n\ue000-\uf8ff]{0,60}?"
     records = rf"((?:\w{{1,3}} )?{MARK.pattern}(?:[\s,]*{MARK.pattern})*{any_words})"
     verbs = [(verb, name) for name in _VERB_LISTS for verb in languages.words(name) if _GAP in verb]
@@ -161,7 +162,7 @@ def _verbs_with_gaps() -> list[tuple[str, str, re.Pattern[str]]]:
     for verb, name in sorted(verbs, key=lambda each: (-each[0].count(_GAP), -len(each[0]), each)):
         before, *after = (re.escape(part.strip()) for part in verb.split(_GAP))
         pattern = rf"(?i){before}\s*{records}\s*{f'({any_words})'.join(after)}(?!\w)"
-        found.append((name.partition(".")[2], verb.rpartition(_GAP)[2].strip(), re.compile(pattern)))
+        found.append((name.partition(".")[2], verb.rpartition(_GAP)[2].strip(), pattern))
     return found
 
 

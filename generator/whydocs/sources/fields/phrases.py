@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import groupby
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from whydocs import languages
 
 # The letters of scripts that part their words. A phrase in such a script has to be whole words.
-_LETTER = "[a-zß-öø-ɏа-ӿḀ-ỿ]"
+_LETTERS = re.compile("[a-zß-öø-ɏа-ӿḀ-ỿ]+")
+_TOKEN = re.compile(rf"{_LETTERS.pattern}|\S")  # a word of such letters, or any other sign
 _JOINT = re.compile(r"[\s_-]+")  # "superseded-in-part" is "superseded in part"
 _SIGNS = re.compile(r"(?:[^\w\ue000-\uf8ff]|_)*")  # the private characters stand for records; see mentions.py
 _LONGEST_PHRASE = 60
@@ -29,19 +29,24 @@ class Phrases:
         self._lists = lists
 
     def opening(self, text: str) -> Found | None:
-        found = self._pattern.match(_in_lower_case(text[:_LONGEST_PHRASE]))
-        return self._found(found, text) if found else None
+        lower = _in_lower_case(text[:_LONGEST_PHRASE])
+        token = _TOKEN.match(lower)
+        return self._starting_with(token, text) if token else None
 
     def ending(self, text: str) -> Found | None:
         end = len(text.rstrip())
         return next((found for found in self.all_in(text) if found.end == end), None)
 
     def all_in(self, text: str) -> Iterator[Found]:
-        for found in self._pattern.finditer(_in_lower_case(text)):
-            yield self._found(found, text)
+        openers = self._by_first_token.keys() & _tokens(text)
+        end = 0
+        for token in _TOKEN.finditer(_in_lower_case(text)) if openers else ():
+            if token[0] in openers and token.start() >= end and (found := self._starting_with(token, text)):
+                end = found.end
+                yield found
 
     def are_in(self, text: str) -> bool:
-        return self._pattern.search(_in_lower_case(text)) is not None
+        return next(self.all_in(text), None) is not None
 
     def meaning(self, text: str) -> str | None:
         """Of a text that is one phrase and no more."""
@@ -54,8 +59,12 @@ class Phrases:
             text = without_signs(text[found.end :])
         return text
 
-    def _found(self, found: re.Match[str], text: str) -> Found:
-        return Found(text[found.start() : found.end()], self._meanings[_key(found[0])], *found.span())
+    def _starting_with(self, token: re.Match[str], text: str) -> Found | None:
+        start = token.start()
+        for phrase in self._by_first_token.get(token[0], ()):
+            if end := _end_of(phrase, token.string, start):
+                return Found(text[start:end], self._meanings[phrase], start, end)
+        return None
 
     @cached_property
     def _meanings(self) -> dict[str, str]:
@@ -63,15 +72,34 @@ class Phrases:
         return {_key(word): name.partition(".")[2] for name in reversed(self._lists) for word in languages.words(name)}
 
     @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        # Grouped by their first letter, hundreds of phrases are searched as fast as twenty.
-        in_order = sorted(self._meanings, key=lambda phrase: (phrase[0], -len(phrase), phrase))
-        groups = []
-        for first, phrases in groupby(in_order, key=lambda phrase: phrase[0]):
-            endings = "|".join(_JOINT.pattern.join(map(re.escape, phrase[1:].split(" "))) for phrase in phrases)
-            groups.append(f"{re.escape(first)}(?:{endings})")
-        not_inside_a_word = f"(?:(?<!{_LETTER})|(?!{_LETTER}))"
-        return re.compile(f"{not_inside_a_word}(?:{'|'.join(groups)}){not_inside_a_word}")
+    def _by_first_token(self) -> dict[str, list[str]]:
+        """The longest first. One pattern for hundreds of phrases would take longer to compile than to use."""
+        phrases: dict[str, list[str]] = {}
+        for phrase in sorted(self._meanings, key=len, reverse=True):
+            if token := _TOKEN.match(phrase):
+                phrases.setdefault(token[0], []).append(phrase)
+        return phrases
+
+
+def _end_of(phrase: str, lower: str, position: int) -> int:
+    """Where the phrase ends if it stands at that position, else 0."""
+    for place, word in enumerate(phrase.split(" ")):
+        if place:
+            joint = _JOINT.match(lower, position)
+            if joint is None:
+                return 0
+            position = joint.end()
+        if not lower.startswith(word, position):
+            return 0
+        position += len(word)
+    letters = _LETTERS.match(lower, position - 1, position + 1)
+    is_inside_a_word = letters is not None and letters.end() > position
+    return 0 if is_inside_a_word else position
+
+
+@lru_cache(maxsize=256)  # several lists are looked for in each text
+def _tokens(text: str) -> frozenset[str]:
+    return frozenset(_TOKEN.findall(_in_lower_case(text)))
 
 
 def without_signs(text: str) -> str:
