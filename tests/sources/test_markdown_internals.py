@@ -2,13 +2,11 @@
 
 import ast
 import inspect
-from dataclasses import fields
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block, table
 from markdown_it.rules_block.table import escapedSplit, getLine
-from markdown_it.token import Token
 
 import whydocs
 from whydocs.markdown.parser import parse_tree, plain_parser
@@ -44,13 +42,6 @@ def test_the_parser_asks_the_ruler_for_its_rules_each_time():
     markdown.block.ruler.getRules = lambda chain: asked.add(chain) or rules_of(chain)
     markdown.parse("one\ntwo\n")
     assert asked == {"", "paragraph"}
-
-
-def test_a_token_has_no_field_that_the_quick_token_lacks():
-    assert {field.name for field in fields(Token)} == {
-        *("type", "tag", "nesting", "level"),
-        *("map", "children", "content", "markup", "info", "attrs", "meta", "block", "hidden"),
-    }
 
 
 def test_the_state_marks_lines_and_counts_levels_as_we_expect():

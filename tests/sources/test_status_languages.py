@@ -6,7 +6,7 @@ from scratch import phase
 from whydocs.sources.adr.reader import read_record
 from whydocs.sources.design.reader import read_design
 from whydocs.sources.log.reader import read_session_log
-from whydocs.sources.prose import end_of_proposal
+from whydocs.sources.prose import read_proposal
 
 LABELS = {"fr": "Statut", "es": "Estado", "de": "Status", "zh": "状态"}
 ENDINGS = {
@@ -54,8 +54,7 @@ def of_design(text):
 
 
 def of_proposal(head):
-    status = end_of_proposal(f"# Queue\n\n{head}\n\n## Why\n\nBursts.\n")
-    return status and status.standing
+    return read_proposal(f"# Queue\n\n{head}\n\n## Why\n\nBursts.\n", "tags").facts.get("standing")
 
 
 def in_nine_places(label, word):

@@ -83,6 +83,7 @@ def test_a_bad_tag_at_the_end_fails_strict_mode(project, tag, code):
         ("openspec/changes/c/design.md", "## Decisions\n\n- **A {}** — why\n"),
         ("openspec/changes/c/session-log.md", "## Phase: Plan (2026-01-05)\n\n### Next Steps\n- Ship — soon {}\n"),
         ("docs/adr/0001-a.md", "# 1. A\n\n## Decision\n\nIn memory. {}\n"),
+        ("openspec/changes/c/proposal.md", "## What\n\n- Keep it in memory {}\n"),
     ],
 )
 def test_a_tag_without_effect_fails_strict_mode(project, path, text):

@@ -1,13 +1,12 @@
-"""Every use that reading makes of markdown-it's internals: its block state, its rules and its tokens.
+"""Every use that reading makes of markdown-it's internals: its block state and its rules.
 
 tests/sources/test_markdown_internals.py fails when a new release of markdown-it changes one of them.
+benchmarks/parsing.py shows what the shortcuts save.
 """
 
 import re
 from collections.abc import Callable
 from functools import cache, cached_property
-from types import MappingProxyType
-from typing import Any, Literal, cast
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block, table
@@ -36,7 +35,7 @@ class SectionParser:
     """Parses a text's blocks one section at a time, and leaves inline text as it is."""
 
     def __init__(self, markdown: MarkdownIt, text: str) -> None:
-        self._state = _QuickState(text, markdown, {}, [])
+        self._state = _SectionState(text, markdown, {}, [])
 
     @property
     def link_definitions(self) -> dict[str, dict[str, str]]:
@@ -122,11 +121,11 @@ def _as_one_rule(rules: list[tuple[str, Rule]]) -> Rule:
         source = state.src
         start = state.bMarks[line] + state.tShift[line]
         first = source[start : start + 1]
-        if first == "#" and not silent and isinstance(state, _QuickState) and state.stops_at(line, end):
+        if first == "#" and not silent and isinstance(state, _SectionState) and state.stops_at(line, end):
             return True
         has_bar = source.find("|", start, state.eMarks[line]) >= 0
         ruled = first in "-*_" and _SEPARATOR.match(source, start) is not None
-        underlined = not isinstance(state, _QuickState) or state.has_underlines
+        underlined = not isinstance(state, _SectionState) or state.has_underlines
         for rule in possible_rules(first, has_bar, state.sCount[line] > 3, underlined, ruled):
             if rule(state, line, end, silent):
                 return True
@@ -135,8 +134,8 @@ def _as_one_rule(rules: list[tuple[str, Rule]]) -> Rule:
     return try_possible_rules
 
 
-class _QuickState(StateBlock):
-    """It can stop at a heading, and makes its tokens without their constructor's slow checks."""
+class _SectionState(StateBlock):
+    """It can stop at a heading."""
 
     next_section: int | None = None
 
@@ -150,19 +149,3 @@ class _QuickState(StateBlock):
     @cached_property
     def has_underlines(self) -> bool:
         return _UNDERLINE.search(self.src) is not None
-
-    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
-        token = object.__new__(_QuickToken)
-        token.type, token.tag, token.nesting = ttype, tag, nesting
-        token.level = self.level - (nesting < 0)
-        self.level += nesting
-        self.tokens.append(token)
-        return token
-
-
-class _QuickToken(Token):
-    # What a rule does not set, it reads from here.
-    map = children = None
-    content = markup = info = ""
-    attrs = meta = cast("dict[str, Any]", MappingProxyType({}))
-    block, hidden = True, False

@@ -14,13 +14,13 @@ class OpenQuestion(NamedTuple):
     text: str  # in Markdown
     path: str
     line: int
-    phase: Phase | None  # None in a design, and above a log's first phase
+    phase: Phase | None  # None in a proposal or a design, and above a log's first phase
 
 
 def open_questions(change: Change) -> list[OpenQuestion]:
-    """Each once, where it was first asked. The design comes first, then the phases as they are written."""
+    """Each once, where it was first asked. The proposal comes first, then the design, then the phases."""
     still_open: dict[str, OpenQuestion] = {}
-    for path in sorted(change.documents, key=lambda path: path != change.design):
+    for path in sorted(change.documents, key=lambda path: (path != change.proposal, path != change.design)):
         phases = [phase for phase in change.phases if phase.path == path and phase.source != "design"]
         for question in change.documents[path].questions:
             key = question.key or question.text

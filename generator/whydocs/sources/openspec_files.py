@@ -55,14 +55,9 @@ def _read_opening(text: str, request: Request) -> Document:
 
 
 def _read_proposal(text: str, request: Request) -> Document:
-    from whydocs.sources.fields.status import unclear_note
-    from whydocs.sources.prose import end_of_proposal
+    from whydocs.sources.prose import read_proposal
 
-    document = _read_opening(text, request)
-    if status := end_of_proposal(text):
-        document.facts.update(standing=status.standing, status=status.word)
-        document.diagnostics += unclear_note(status)
-    return document
+    return read_proposal(text, request.depth)
 
 
 def _read_spec(text: str, request: Request) -> Document:

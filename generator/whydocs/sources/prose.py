@@ -7,7 +7,10 @@ from whydocs.markdown.tree import Block, Tree
 from whydocs.model.document import Document
 from whydocs.model.records import Entry
 from whydocs.sources.fields.file_status import end_of_change
-from whydocs.sources.fields.status import Status
+from whydocs.sources.fields.questions import find_questions
+from whydocs.sources.fields.status import unclear_note
+from whydocs.sources.fields.tags import mentions_tag, misplaced_tags
+from whydocs.sources.source import Depth
 
 _OPENING_HEADING = re.compile(r"\W*(?:why|purpose|summary|motivation|problem|overview)\b", re.I)
 # "Proposal: " before a title
@@ -31,7 +34,27 @@ def read_merge_log(text: str, _change_id: str) -> Document:
 
 def read_opening(text: str, _change_id: str) -> Document:
     """The title, and the first blocks under a heading such as Why or Purpose, else the first prose."""
-    tree = parse_tree(text[:_HEAD_CHARACTERS])
+    return _opening(parse_tree(text[:_HEAD_CHARACTERS]))
+
+
+def read_proposal(text: str, depth: Depth) -> Document:
+    """At the depth "tags" only its top matters, where a banner such as "> **Withdrawn.**" may stand."""
+    next_heading = text.find("\n#", _BANNER_CHARACTERS)
+    top = text if next_heading < 0 else text[:next_heading]
+    has_tags = mentions_tag(text)
+    tree = parse_tree(top if depth == "tags" and not has_tags else text)
+    document = _opening(tree) if depth == "full" else Document()
+    if depth != "tags":
+        document.questions = find_questions(tree)
+    if has_tags:  # a proposal holds no decision that they could belong to
+        document.diagnostics += misplaced_tags(tree, [], has_link_fields=True)
+    if status := end_of_change(text, tree, top.count("\n") + 2):
+        document.facts.update(standing=status.standing, status=status.word)
+        document.diagnostics += unclear_note(status)
+    return document
+
+
+def _opening(tree: Tree) -> Document:
     blocks = tree.blocks
     document = Document(link_definitions=tree.link_definitions)
     if blocks and blocks[0].level == 1:
@@ -48,12 +71,6 @@ def read_opening(text: str, _change_id: str) -> Document:
             document.preamble.append(_entry(tree, block))
             length += len(document.preamble[-1].text)
     return document
-
-
-def end_of_proposal(proposal: str) -> Status | None:
-    """What a banner or a status line at its top says, such as "> **Withdrawn.** Do not implement."."""
-    tree = parse_tree(proposal[:_BANNER_CHARACTERS])
-    return end_of_change(proposal, tree, len(tree.lines) + 1)
 
 
 def _start_of_opening(blocks: list[Block]) -> int:

@@ -29,7 +29,7 @@ _MOST_PARTS_ON_A_PAGE = 200
 class Question(NamedTuple):
     html: str
     anchor: str
-    place: str  # the name of its phase, or "Design"
+    place: str  # the name of its phase, "Proposal" or "Design"
 
 
 @dataclass
@@ -83,11 +83,15 @@ class _Renderer:
     def _add_questions(self) -> None:
         for question in open_questions(self._change):
             phase = question.phase
-            start = phase.anchor if phase else design_anchor(self._change)
+            if phase:
+                place, start = phase.record.phase_name, phase.anchor
+            elif question.path == self._change.proposal:
+                place, start = "Proposal", PROPOSAL_ANCHOR
+            else:
+                place, start = "Design", design_anchor(self._change)
             anchors = self._question_anchors[question.path]
             anchor = anchors.setdefault(question.line, f"{start}--q{question.line}")
             html = blocks_html(question.text, self._surroundings[question.path], tight=True)
-            place = phase.record.phase_name if phase else "Design"
             self._view.questions.append(Question(str(html), anchor, place))
 
     def _parts(self) -> Iterator[Part]:

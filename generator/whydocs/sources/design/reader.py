@@ -12,7 +12,7 @@ from whydocs.model.records import Decision, Entry, PhaseRecord, Section
 from whydocs.sources.decisions.candidates import Found, Row, read_candidate, without_bold
 from whydocs.sources.decisions.rivals import mark_rivals
 from whydocs.sources.design.finder import find_candidates
-from whydocs.sources.fields.alternatives import find_alternatives
+from whydocs.sources.fields.alternatives import find_alternatives, may_name_alternatives
 from whydocs.sources.fields.decision_status import add_stated_statuses
 from whydocs.sources.fields.file_status import end_of_change
 from whydocs.sources.fields.headings import decisions_heading, is_questions_heading, own_headings
@@ -84,7 +84,8 @@ def _completed(found: Found) -> Decision:
     if is_ticked is False:  # it may mean "not chosen" or "not built yet"
         decision.stated_status = "unticked"
     decision.title = decision.title.strip() or found.label.written or f"D{decision.number}"
-    decision.alternatives = find_alternatives(found.blocks)
+    if may_name_alternatives(decision.rationale):
+        decision.alternatives = find_alternatives(found.blocks)
     return decision
 
 

@@ -1,10 +1,8 @@
 """Finds the rejected alternatives that a decision's own text names."""
 
 import re
-from functools import cache
 from itertools import compress, islice, takewhile
 
-from whydocs.languages import words
 from whydocs.markdown.inline import mask_code, unwrap
 from whydocs.markdown.tree import Block, blocks_under, items_and_blocks
 from whydocs.model.records import Alternative
@@ -30,6 +28,12 @@ _REJECTED_OPTION = re.compile(r"[*_]*option(?: \w)? \(rejected\)[*_]*:[*_]* |(?P
 _NEXT_LABEL = re.compile(r"(?:\n|(?<=[.。]) )\*\*[^*\n]{1,30}(?:\*\*[:：]|[:：]\*\*)")
 # "(a) ", "(2) "
 _COUNTER = re.compile(r"(?:^|(?<=\s))\((?:[a-h]|\d)\) ")
+
+
+def may_name_alternatives(text: str) -> bool:
+    """A quick test, since most texts name none."""
+    has_words = holds(text, "labels.alternatives", "options.rejected", "options.turned-down")
+    return has_words or any(sign in text for sign in ("❌", "✗", "✘", "Why not ", "why not "))
 
 
 def find_alternatives(blocks: list[Block]) -> tuple[Alternative, ...]:
@@ -73,7 +77,7 @@ def _in_paragraph(text: str) -> tuple[list[Option], bool]:
     """The options after its labels, and whether it ends with a label."""
     if option := _REJECTED_OPTION.match(text):
         return [split_option((option["bold"] or "") + text[option.end() :])], False
-    if not _may_hold_label(text):
+    if not may_name_alternatives(text):
         return [], False
     masked = mask_code(text)
     labels = list(_LABEL.finditer(masked))
@@ -91,18 +95,6 @@ def _in_paragraph(text: str) -> tuple[list[Option], bool]:
             reopened = label["bold"] if label["goes_on"] else ""
             found += [split_option(part) for part in _COUNTER.split(reopened + said) if part.strip()]
     return found, bool(labels) and labels[-1].end() == len(text)
-
-
-def _may_hold_label(text: str) -> bool:
-    """A quick test, since most paragraphs name no alternative."""
-    lower = text.lower()
-    return any(word in lower for word in _shortest_labels())
-
-
-@cache
-def _shortest_labels() -> list[str]:
-    labels = words("labels.alternatives")
-    return [label for label in labels if not any(other in label for other in labels - {label})]
 
 
 def _in_table(table: Block) -> list[Option]:

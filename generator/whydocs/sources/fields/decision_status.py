@@ -11,6 +11,7 @@ from whydocs.markdown.tree import Block, blocks_under, items_and_blocks
 from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.record_ids import parse_id, split_id
 from whydocs.model.records import Decision
+from whydocs.model.standing import ENDED
 from whydocs.model.stated_links import StatedLink
 from whydocs.model.text import shorten
 from whydocs.sources.fields.file_status import (
@@ -22,16 +23,19 @@ from whydocs.sources.fields.file_status import (
 )
 from whydocs.sources.fields.labelled import Field, field_name, fields_in, heading_field
 from whydocs.sources.fields.limits import CLAUSE_END, SENTENCE_VERBS
-from whydocs.sources.fields.links import links_in, may_state_link
+from whydocs.sources.fields.links import VERB_LISTS, links_in, may_name_successor
 from whydocs.sources.fields.mentions import Masked
 from whydocs.sources.fields.notices import answers_title, not_decided, notice, split_title
 from whydocs.sources.fields.outline import paragraphs
 from whydocs.sources.fields.phrases import Phrases, without_signs
-from whydocs.sources.fields.status import LONGEST_STATUS, WORDS, Status, deciding, opening_statement, unclear_note
+from whydocs.sources.fields.status import LONGEST_STATUS, Status, deciding, opening_statement, unclear_note
 from whydocs.sources.fields.status_headings import heading_status, names_decisions
 from whydocs.sources.fields.wording import wording
 
 _STATUS_LABELS = Phrases("fields.status")
+_LABELS = Phrases("fields.status", "fields.decision", *VERB_LISTS)
+_ENDS = Phrases(*(f"status.{standing}" for standing in (*ENDED, "amended")))
+_END_OF_LABEL = re.compile(r"(?: \([^()]*\))?\.?[*_`]* ?(?:[:：|\n]|(?<=\*)|(?<=\* ))")
 _OF_DATA = Phrases("status-doubts.data-labels")
 _OTHER_SUBJECTS = Phrases("status-doubts.other-subjects", "labels.alternatives")
 _BEFORE_A_PLACE = Phrases("links.before-a-record")
@@ -88,21 +92,32 @@ def own_status(decision: Decision, text: list[Block]) -> tuple[Status | None, tu
     notices = list(filter(None, [split_title(title)[1] or _if_struck_whole(decision)]))
     links = [link for link in links_in_title(title, decision.line) if link.is_from_old]
     fields: list[Field] = []
-    if _may_have_status(decision.rationale):
+    has_fields = _may_have_fields(decision.rationale)
+    if has_fields or _may_tell_end(decision.rationale):
         own, others = _by_subject(text)
-        fields = list(_own_fields(own, decision.title))
-        # An option is chosen or rejected, but only a decision is superseded.
-        after_options = [block for block in others if block.kind != "list_item" or _opens_with_status(block)]
-        fields += [field for field in _own_fields(after_options, decision.title) if _says_superseded(field)]
+        if has_fields:
+            fields = list(_own_fields(own, decision.title))
+            # An option is chosen or rejected, but only a decision is superseded.
+            after_options = [block for block in others if block.kind != "list_item" or _opens_with_status(block)]
+            fields += [field for field in _own_fields(after_options, decision.title) if _says_superseded(field)]
         notices += [status for status in _notices(own) if not answers_title(status, decision.title)]
         links += [*links_in_fields(fields), *_links_in_text(own)]
     links = distinct(link._replace(line=decision.line) for link in links)
     return deciding(labelled_status(fields), notices, links), tuple(links)
 
 
-def _may_have_status(text: str) -> bool:
-    """A quick test."""
-    return WORDS.are_in(text) or _STATUS_LABELS.are_in(text) or may_state_link(text)
+def _may_have_fields(text: str) -> bool:
+    """A quick test for a label that could state a status or a link."""
+    for found in _LABELS.all_in(text):
+        end = _END_OF_LABEL.match(text, found.end)
+        if end and (found.meaning != "decision" or opening_statement(text[end.end() : end.end() + LONGEST_STATUS])):
+            return True
+    return False
+
+
+def _may_tell_end(text: str) -> bool:
+    """A quick test for a notice or a successor."""
+    return _ENDS.are_in(text) or may_name_successor(text)
 
 
 def _if_struck_whole(decision: Decision) -> Status | None:
@@ -214,8 +229,10 @@ def _says_superseded(field: Field) -> bool:
 def _notices(blocks: list[Block]) -> Iterator[Status]:
     for place, block in enumerate(blocks):
         for paragraph in list(paragraphs([block]))[:1]:
+            if not _ENDS.are_in(paragraph.text):
+                continue
             stands_out = block.kind == "blockquote" or paragraph.text.startswith("**")
-            words = wording(without_quoted_verbs(paragraph.text), {}) if WORDS.are_in(paragraph.text) else ""
+            words = wording(without_quoted_verbs(paragraph.text), {})
             if status := notice(words, 1, is_first=place == 0, stands_out=stands_out):
                 yield status
 
@@ -224,7 +241,7 @@ def _links_in_text(blocks: Sequence[Block]) -> Iterator[StatedLink]:
     """Only what became of the decision itself. What it says of others is for a tag to settle."""
     for block in blocks:
         for paragraph in list(paragraphs([block]))[:1]:
-            if may_state_link(paragraph.text):
+            if may_name_successor(paragraph.text):
                 links = links_in(wording(without_quoted_verbs(paragraph.text), {}), 1, "head")
                 yield from (link for link in links if link.is_from_old and link.kind == "supersedes")
 

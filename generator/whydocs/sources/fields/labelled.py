@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from whydocs import languages
@@ -44,6 +45,7 @@ class Field(NamedTuple):
     line: int
 
 
+@lru_cache(maxsize=1024)  # a few labels recur in every file
 def field_name(label: str) -> str:
     if is_link_label(_plain(label)) or is_link_label(_plain(label.partition(" (")[0])):
         return "link"

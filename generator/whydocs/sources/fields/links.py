@@ -6,7 +6,7 @@ object. A false link is worse than a missed one.
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Literal
 
 from whydocs import languages
@@ -23,10 +23,10 @@ from whydocs.text.sentences import SENTENCE_END
 # In a "field" any clause is about the record. In its "head", one that opens a sentence is.
 Place = Literal["field", "head", "prose"]
 
-_VERB_LISTS = ("links.supersedes", "links.superseded-by", "links.amends", "links.amended-by")
+VERB_LISTS = ("links.supersedes", "links.superseded-by", "links.amends", "links.amended-by")
 _GAP = "…"  # in a verb such as "löst … ab", the place of the other record
 
-VERBS = Phrases(*_VERB_LISTS)
+VERBS = Phrases(*VERB_LISTS)
 ITSELF = Phrases("grammar.itself", "grammar.this")
 NOTHING = Phrases("labels.nothing", "grammar.no-value")
 _FILLERS = Phrases("grammar.fillers", "parts.partly", "parts.wholly")
@@ -42,6 +42,7 @@ _CITES = Phrases("links.cites", "labels.nothing", "grammar.verbs")
 _PIECES = Phrases("parts.pieces")
 _ELSEWHERE = Phrases("links.elsewhere")
 _REPLACED = Phrases("status.superseded", "status.amended")
+_TOLD_END = Phrases("links.superseded-by", "status.superseded", "status.retired")
 _SEE = Phrases("grammar.see", "parts.partly")
 
 _STATEMENT_END = re.compile(rf"{SENTENCE_END.pattern}|[;·•](?!\s*{MARK.pattern})|\n(?=[A-Z][a-z])", re.M)
@@ -106,7 +107,6 @@ def links_in_status(value: str, line: int) -> list[StatedLink]:
     return links_in(f"{'amended' if is_partial else 'superseded'} by {rest.lstrip(' .,;:(（→—–-')}", line, "field")
 
 
-@lru_cache(maxsize=1024)  # a few labels recur in every file
 def is_link_label(label: str) -> bool:
     """Such as "supersedes" or "partly amended by"."""
     return VERBS.meaning(_FILLERS.skip(label)) is not None or VERBS.meaning(label) is not None
@@ -154,10 +154,10 @@ def _verbs_first(text: str) -> str:
 
 @cache
 def _verbs_with_gaps() -> list[tuple[str, str, str]]:
-    """Each with its meaning, its last word and its pattern, which few texts need compiled. One with more gaps is tried first."""
+    """Each with its meaning, its last word and its pattern. One with more gaps is tried first."""
     any_words = r"[^.。;\n\ue000-\uf8ff]{0,60}?"
     records = rf"((?:\w{{1,3}} )?{MARK.pattern}(?:[\s,]*{MARK.pattern})*{any_words})"
-    verbs = [(verb, name) for name in _VERB_LISTS for verb in languages.words(name) if _GAP in verb]
+    verbs = [(verb, name) for name in VERB_LISTS for verb in languages.words(name) if _GAP in verb]
     found = []
     for verb, name in sorted(verbs, key=lambda each: (-each[0].count(_GAP), -len(each[0]), each)):
         before, *after = (re.escape(part.strip()) for part in verb.split(_GAP))
@@ -262,4 +262,18 @@ def _leads_to_record(before: str) -> bool:
 
 def may_state_link(markdown: str) -> bool:
     """A quick test. Text that fails it states none."""
-    return VERBS.are_in(markdown.replace("*", "")) or any(ending in markdown for _, ending, _ in _verbs_with_gaps())
+    return VERBS.are_in(markdown.replace("*", "")) or any(part in markdown for part in _telling_parts())
+
+
+def may_name_successor(markdown: str) -> bool:
+    """The same for what became of the record itself."""
+    return _TOLD_END.are_in(markdown) or any(part in markdown for part in _telling_parts())
+
+
+@cache
+def _telling_parts() -> set[str]:
+    """The longest part of each verb with gaps, without a first letter that may be a capital."""
+    verbs = [verb for name in VERB_LISTS for verb in languages.words(name) if _GAP in verb]
+    parts = {max(map(str.strip, verb.split(_GAP)), key=len) for verb in verbs}
+    parts = {part[1:] if part.islower() else part for part in parts}
+    return {part for part in parts if not any(other in part for other in parts - {part})}

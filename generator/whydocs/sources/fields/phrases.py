@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from whydocs import languages
@@ -38,10 +38,14 @@ class Phrases:
         return next((found for found in self.all_in(text) if found.end == end), None)
 
     def all_in(self, text: str) -> Iterator[Found]:
-        openers = self._by_first_token.keys() & _tokens(text)
-        end = 0
-        for token in _TOKEN.finditer(_in_lower_case(text)) if openers else ():
-            if token[0] in openers and token.start() >= end and (found := self._starting_with(token, text)):
+        tokens = _tokens(text)
+        openers = [first for first in self._by_first_token.keys() & tokens if self._may_open(first, tokens)]
+        if not openers:
+            return
+        lower, end = _in_lower_case(text), 0
+        for start in sorted(start for first in openers for start in _starts_of(first, lower)):
+            token = _TOKEN.match(lower, start)
+            if token and start >= end and (found := self._starting_with(token, text)):
                 end = found.end
                 yield found
 
@@ -58,6 +62,10 @@ class Phrases:
         while found := self.opening(text):
             text = without_signs(text[found.end :])
         return text
+
+    def _may_open(self, first: str, tokens: frozenset[str]) -> bool:
+        """A quick test: a phrase that opens so needs all its words."""
+        return any(map(tokens.issuperset, map(_tokens_of_phrase, self._by_first_token[first])))
 
     def _starting_with(self, token: re.Match[str], text: str) -> Found | None:
         start = token.start()
@@ -92,9 +100,24 @@ def _end_of(phrase: str, lower: str, position: int) -> int:
         if not lower.startswith(word, position):
             return 0
         position += len(word)
-    letters = _LETTERS.match(lower, position - 1, position + 1)
-    is_inside_a_word = letters is not None and letters.end() > position
-    return 0 if is_inside_a_word else position
+    return 0 if _is_inside_a_word(lower, position) else position
+
+
+def _starts_of(token: str, lower: str) -> Iterator[int]:
+    start = -1
+    while (start := lower.find(token, start + 1)) >= 0:
+        if not _is_inside_a_word(lower, start):
+            yield start
+
+
+def _is_inside_a_word(lower: str, position: int) -> bool:
+    letters = _LETTERS.match(lower, position - 1, position + 1) if position else None
+    return letters is not None and letters.end() > position
+
+
+@cache
+def _tokens_of_phrase(phrase: str) -> list[str]:
+    return _TOKEN.findall(phrase)
 
 
 @lru_cache(maxsize=256)  # several lists are looked for in each text

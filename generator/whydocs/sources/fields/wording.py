@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from whydocs.markdown.inline import has_markup
 from whydocs.markdown.parser import parser
 
 # In wording, a link is LINK_START, its text, LINK_ADDRESS, its address and LINK_END.
@@ -20,6 +21,8 @@ Definitions = Mapping[str, Mapping[str, str]]
 def wording(markdown: str, definitions: Definitions) -> str:
     """Line breaks stay. What is struck out is left out."""
     source = _NOT_TEXT.sub("", COMMENT.sub("", markdown))
+    if not has_markup(source):  # most headings and many lines
+        return source.translate(_PLAIN_FORMS).strip()
     tokens = parser().parseInline(source, {"references": definitions})[0].children or []
     parts = []
     address = ""
