@@ -59,11 +59,7 @@ class CodeFiles(Files):
         # A link may lead out of the repository, or to an ignored file.
         if path not in self or self.followed(path) != path:
             return None
-        file = self.root / path
-        try:
-            return _lines(file.read_bytes()) if file.is_file() and file.stat().st_size <= _MOST_BYTES else None
-        except OSError:
-            return None
+        return lines_on_disk(self.root / path)
 
     def followed(self, written: str) -> str:
         """The path of the file itself, however it was written and through whichever links."""
@@ -95,6 +91,13 @@ class CommittedFiles(Files):
         contents = dict(zip(blobs, _read_blobs(self.top, list(blobs.values())), strict=True))
         for path in paths:
             yield path, _lines(contents[path]) if path in contents else None
+
+
+def lines_on_disk(file: Path) -> Lines:
+    try:
+        return _lines(file.read_bytes()) if file.is_file() and file.stat().st_size <= _MOST_BYTES else None
+    except OSError:
+        return None
 
 
 def _read_blobs(top: Path, blobs: Sequence[str]) -> Iterator[bytes]:

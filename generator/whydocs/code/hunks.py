@@ -14,16 +14,35 @@ class Hunk(NamedTuple):
     last: int
     removed: Sequence[str]
     added: Sequence[str]
+    new_first: int  # where it begins in the new text
 
     def touches(self, first: int, last: int) -> bool:
         """Whether it changes these lines, or adds something between two of them."""
         return self.first <= last and first <= self.last
 
 
+class Edit(NamedTuple):
+    """One file before and after. A new file has no old lines, and a deleted one no new lines."""
+
+    path: str  # from the project's root
+    old: Sequence[str]
+    new: Sequence[str]
+    old_path: str | None = None  # if it was renamed
+
+
 def hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[Hunk]:
     """A change to white space alone is none, as it ends no verification."""
+    # The matcher is slow on a long file, of which most edits leave nearly all.
+    same_start = _shared_start(old, new)
+    same_end = _shared_start(old[same_start:][::-1], new[same_start:][::-1])
+    old, new = old[same_start : len(old) - same_end], new[same_start : len(new) - same_end]
     matcher = SequenceMatcher(a=list(map(squeezed, old)), b=list(map(squeezed, new)))
     for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         removed, added = old[old_start:old_end], new[new_start:new_end]
         if kind != "equal" and squeezed("".join(removed)) != squeezed("".join(added)):
-            yield Hunk(old_start + 1, old_end, removed, added)
+            yield Hunk(same_start + old_start + 1, same_start + old_end, removed, added, same_start + new_start + 1)
+
+
+def _shared_start(old: Sequence[str], new: Sequence[str]) -> int:
+    differing = (place for place, (before, after) in enumerate(zip(old, new, strict=False)) if before != after)
+    return next(differing, min(len(old), len(new)))

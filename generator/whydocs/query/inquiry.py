@@ -5,7 +5,7 @@ Each method imports what it needs, because a command runs one of them and must s
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -16,13 +16,16 @@ from whydocs.model.diagnostics import SEVERITIES, Diagnostic
 from whydocs.model.errors import WhydocsError
 from whydocs.model.text import escape_controls
 from whydocs.query.filters import NO_FILTERS, Filters
-from whydocs.store import Shelf
+from whydocs.store import Shelf, key_of
 
 if TYPE_CHECKING:
+    from whydocs.code.hunks import Edit
     from whydocs.query.brief.budget import Topic
     from whydocs.query.brief.notes import Brief
     from whydocs.query.overview import Overview
     from whydocs.query.related.suspects import Suspect
+    from whydocs.query.risk.index import DecisionIndex
+    from whydocs.query.risk.ranking import Ranker, Risk
     from whydocs.query.search.answer import Results
     from whydocs.query.search.meaning import Progress
     from whydocs.query.search.searcher import Searcher
@@ -98,9 +101,13 @@ class Inquiry:
         from whydocs.query.why.answer import Explanation, in_order
 
         filters = filters.checked(self.catalog, self.project.config)
-        tied, limits = self._tracer.trace(places)
+        tied, limits = self._tracer(place.path for place in places).trace(places)
         reasons = in_order(self.catalog, tied)
         return Explanation([reason for reason in reasons if filters.admit_decision(reason.decision)], limits)
+
+    def at_risk(self, edits: Sequence[Edit], among: Container[str] | None = None) -> list[Risk]:
+        """The decisions that the edits may break, the likeliest first. `among` holds the references to consider."""
+        return self.ranker(edit.path for edit in edits).at_risk(edits, among) if edits else []
 
     def related(self, reference: str, limit: int = 10) -> list[Suspect]:
         from whydocs.query.related.suspects import related
@@ -129,10 +136,31 @@ class Inquiry:
         return self._shelf.get("paths", self.catalog.digest, PathIndex, build)
 
     @cached_property
-    def _tracer(self) -> Tracer:
+    def decision_index(self) -> DecisionIndex:
+        from whydocs.query.risk.index import DecisionIndex
+        from whydocs.system.checkout import head_commit
+
+        head = head_commit(self.project.root)
+
+        def build() -> DecisionIndex:
+            from whydocs.query.risk.indexing import build_decision_index
+
+            return build_decision_index(self.project, self.catalog, head, self._shelf)
+
+        return self._shelf.get("risks", key_of(self.catalog.digest, head), DecisionIndex, build)
+
+    def ranker(self, paths: Iterable[str]) -> Ranker:
+        """For questions about these files."""
+        from whydocs.query.risk.ranking import Ranker
+
+        return Ranker(self.decision_index, self._tracer(paths))
+
+    def _tracer(self, paths: Iterable[str]) -> Tracer:
+        from whydocs.query.why.commits import project_files, read_history
         from whydocs.query.why.tracer import Tracer
 
-        return Tracer(self.project.root, self.path_index, self._shelf)
+        root = self.project.root
+        return Tracer(root, self.path_index, read_history(root, self._shelf), project_files(root, paths))
 
 
 def gap_warnings(catalog: Catalog) -> list[str]:

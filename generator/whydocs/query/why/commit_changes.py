@@ -36,7 +36,7 @@ class ChangeLookup(NamedTuple):
         """The changes that its subject names, else those that it touches, else those that its body names."""
         if len(commit.files) > _MOST_FILES:
             return []
-        found = self._named(commit.subject, commit) or self._touched(commit) or self._named(commit.message, commit)
+        found = self.named(commit.subject, commit) or self._touched(commit) or self.named(commit.message, commit)
         return found if len(found) <= _MOST_CHANGES else []
 
     def holding(self, path: str) -> list[Bearer]:
@@ -50,7 +50,7 @@ class ChangeLookup(NamedTuple):
     def _touched(self, commit: Commit) -> list[str]:
         return _meant(map(self.holding, commit.files), commit)
 
-    def _named(self, message: str, commit: Commit) -> list[str]:
+    def named(self, message: str, commit: Commit) -> list[str]:
         """A name of one word could be just that word, so it counts only as a scope or as part of a path."""
         text = message.casefold()
         names = [*_HYPHENATED_NAME.findall(text), *_SCOPE_OR_BRANCH.findall(text)]

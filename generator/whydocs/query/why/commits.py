@@ -51,14 +51,14 @@ class Trail(NamedTuple):
     old_names: list[str]
 
 
-def read_history(root: Path, shelf: Shelf, known: History | None, most: int = MOST_COMMITS) -> History | None:
-    """None where there is no repository or no commit. `known` is an earlier result."""
+def read_history(root: Path, shelf: Shelf, most: int = MOST_COMMITS) -> History | None:
+    """None where there is no repository or no commit."""
     state = try_git(root, "rev-parse", "--is-shallow-repository", "--verify", "HEAD")
     if state is None:
         return None
     shallow, head = state.split()
     is_shallow = shallow == "true"
-    known = known or shelf.read("commits", History)
+    known = shelf.read("commits", History)
     # A shallow clone can grow at its old end.
     if known and (known.most < most or known.is_shallow or is_shallow):
         known = None

@@ -120,13 +120,13 @@ def ranked(index: PathIndex, ties: Iterable[Tie], paths: Iterable[str]) -> list[
     for tie in sorted(shared_out, key=lambda tie: -tie.strength):
         for ref in index.decisions_of.get(tie.owner, ()):
             ties_of[ref].setdefault(tie.kind, tie)
-    name_terms = {term for path in paths for term in _name_terms(path)}
+    in_names = {term for path in paths for term in name_terms(path)}
     found = []
     for ref in index.terms:
         if ref in ties_of:
             best, *others = ties_of[ref].values()
             strength = best.strength + _SECOND_TIE_SHARE * sum(tie.strength for tie in others)
-            strength *= 1 + _NAME_BONUS * _share_held(name_terms, index.terms[ref])
+            strength *= 1 + _NAME_BONUS * _share_held(in_names, index.terms[ref])
             found.append(Tied(ref, strength * (_ROUTINE_SHARE if ref in index.routine else 1), best))
     return sorted(found, key=lambda tied: -tied.strength)
 
@@ -181,7 +181,7 @@ def _among(path: str, commit: Commit) -> str:
     return f"{path}, among {counted(len(commit.files), 'file')}" if len(commit.files) > 1 else path
 
 
-def _name_terms(path: str) -> list[str]:
+def name_terms(path: str) -> list[str]:
     """The words of a file's name and of its folder's, which says more where the name is `index.ts`."""
     folder, _, name = path.rpartition("/")
     found = words.terms(f"{folder.rpartition('/')[2]} {name.rpartition('.')[0] or name}")

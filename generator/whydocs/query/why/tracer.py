@@ -1,23 +1,13 @@
-"""Traces paths back to decisions, for `why` and the edit hook."""
+"""Traces paths back to decisions, by what records say and by commits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from whydocs.model.text import one_line
-from whydocs.query.why.commits import (
-    MOST_COMMITS,
-    Commit,
-    History,
-    line_commits,
-    merge_of,
-    project_files,
-    read_history,
-    trail,
-)
+from whydocs.query.why.commits import Commit, History, line_commits, merge_of, trail
 from whydocs.query.why.path_keys import FileNames, Place
 from whydocs.query.why.ties import PathIndex, Tie, Tied, commit_ties, line_ties, ranked, text_ties
-from whydocs.store import Shelf
 from whydocs.system.git import GitError
 
 
@@ -27,55 +17,45 @@ class Trace(NamedTuple):
 
 
 class Tracer:
-    """One that is kept notices new commits and files, but not a change to the index."""
+    """Calls git only for a place that has lines."""
 
-    def __init__(self, root: Path, index: PathIndex, shelf: Shelf, most_commits: int = MOST_COMMITS) -> None:
-        self._root = root
-        self._index = index
-        self._shelf = shelf
-        self._most_commits = most_commits
-        self._history: History | None = None
-        self._listing: set[str] = set()
-        self._files = FileNames(())
+    def __init__(self, root: Path, index: PathIndex, history: History | None, files: Iterable[str]) -> None:
+        self.root = root
+        self.index = index
+        self._history = history
+        self._files = FileNames(files)
 
     def trace(self, places: Sequence[Place]) -> Trace:
-        self._refresh(places)
         limits = list(_limits(self._history))
         paths = [place.path for place in places]
         ties: list[Tie] = []
         if self._history:
             for place in places:
-                found = trail(self._history, place.path, is_folder=(self._root / place.path).is_dir())
+                found = trail(self._history, place.path, is_folder=(self.root / place.path).is_dir())
                 paths += found.old_names
-                ties += commit_ties(self._index, found.commits, place.path)
+                ties += commit_ties(self.index, found.commits, place.path)
                 try:
                     ties += self._line_ties(self._history, place)
                 except GitError as error:
                     limits.append(f"The answer is for all of {place.path}, since git says: {one_line(str(error))}")
-        ties += text_ties(self._index, self._files, paths)
-        return Trace(ranked(self._index, ties, paths), limits)
-
-    def _refresh(self, places: Sequence[Place]) -> None:
-        self._history = read_history(self._root, self._shelf, self._history, self._most_commits)
-        listing = project_files(self._root, (place.path for place in places))
-        if listing != self._listing:
-            self._listing, self._files = listing, FileNames(listing)
+        ties += text_ties(self.index, self._files, paths)
+        return Trace(ranked(self.index, ties, paths), limits)
 
     def _line_ties(self, history: History, place: Place) -> Iterator[Tie]:
         if place.lines is None:
             return iter(())
         by_id = {commit.id: commit for commit in history.commits}
         commits: list[Commit] = []
-        for commit_id in line_commits(self._root, place, place.lines):
+        for commit_id in line_commits(self.root, place, place.lines):
             commit = by_id.get(commit_id)
-            if commit and not self._index.changes.of_commit(commit):
+            if commit and not self.index.changes.of_commit(commit):
                 # Often only the pull request as a whole shows which change it was for.
-                commit = by_id.get(merge_of(self._root, commit_id) or "")
+                commit = by_id.get(merge_of(self.root, commit_id) or "")
             if commit:
                 commits.append(commit)
         first, last = place.lines
         lines = str(first) if first == last else f"{first}-{last}"
-        return line_ties(self._index, commits, f"{place.path}:{lines}")
+        return line_ties(self.index, commits, f"{place.path}:{lines}")
 
 
 def _limits(history: History | None) -> Iterator[str]:

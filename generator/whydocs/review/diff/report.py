@@ -8,6 +8,7 @@ from whydocs.model.decision_json import decision_data, mark_data
 from whydocs.model.text import counted, printable
 from whydocs.publish.safe_markdown import code_span, safe_blocks, safe_inline
 from whydocs.query.related.suspects import suspect_data
+from whydocs.query.risk.answer import risk_data
 from whydocs.review.diff.bent_tags import BentTag
 from whydocs.review.diff.compare import Edit, Renumbering, Retagging, Reversal
 from whydocs.review.diff.review import Review
@@ -36,6 +37,7 @@ def review_data(review: Review) -> dict[str, object]:
     return {
         "revision": review.revision,
         "commit": review.commit,
+        "at_risk": [risk_data(review.catalog, risk) for risk in review.at_risk],
         "added": list(map(decision_data, difference.added)),
         "may_reverse": [suspect_data(found) | {"suspected_by": found.later.ref} for found in review.suspects],
         "superseded": list(map(_reversal_data, difference.superseded)),

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from whydocs.code.branch import edits_since
 from whydocs.load import load_catalog
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import Diagnostic, diagnose
-from whydocs.query.inquiry import unread_files
+from whydocs.query.inquiry import Inquiry, unread_files
 from whydocs.query.related.suspects import Suspect, strong_suspects
+from whydocs.query.risk.ranking import Risk
 from whydocs.resolve.exclusion import published
 from whydocs.review.diff.bent_tags import BentTag, bent_tags
 from whydocs.review.diff.compare import Difference, compare
@@ -26,6 +28,8 @@ class Review(NamedTuple):
     unread: list[Diagnostic]  # the files that cannot be read at the revision
     not_compared: list[str]  # the other repositories that lack the revision
     findings: list[Diagnostic]
+    at_risk: list[Risk]  # the decisions behind the changed code, the likeliest to be broken first
+    catalog: Catalog  # as it is now, without what must not be shown
 
     @property
     def fails_strict(self) -> bool:
@@ -56,7 +60,14 @@ def review_since(project: Project, revision: str, *, merge_base: bool = False) -
         unread_files(earlier_shown),
         past.not_compared(commits),
         [_finding(project, later, found) for found in bent],
+        # A decision that the same work records is not one that it breaks.
+        Inquiry(project, later).at_risk(edits_since(project.root, commits[past.top]), _in_both(earlier_shown, shown)),
+        shown,
     )
+
+
+def _in_both(earlier: Catalog, later: Catalog) -> set[str]:
+    return {ref for ref, each in later.decisions.items() if ref in earlier.decisions or each.twin in earlier.decisions}
 
 
 def _suspects(project: Project, catalog: Catalog, difference: Difference) -> list[Suspect]:

@@ -1,0 +1,117 @@
+"""Weighs each decision's words: by how rare they are among the decisions, and how rare in the code."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from math import log
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from msgspec import msgpack
+
+from whydocs.code.files import CodeFiles, CommittedFiles, Files
+from whydocs.load.evidence import as_resolved
+from whydocs.model.catalog import Catalog, CatalogDecision
+from whydocs.model.config import Project
+from whydocs.project import paths
+from whydocs.query.risk.index import DecisionIndex, Entry
+from whydocs.query.why.path_keys import is_within
+from whydocs.query.wording import without_twins
+from whydocs.store import Shelf, key_of
+from whydocs.text.rarity import rarity
+from whydocs.text.words import tells_subject, terms
+
+# A sample tells common words from rare ones, and costs the same in a repository of any size.
+_SAMPLED_FILES = 400
+_SAMPLED_LINES = 400
+_SAMPLED_CHARACTERS = 20_000
+# In a small project every word is in few texts, and none would seem rare.
+_FEWEST_TEXTS = 100
+_TITLE_REPEATS = 2
+# BM25's two constants: how soon repeats stop counting, and how much a long text is discounted.
+_SATURATION = 0.8
+_LENGTH_SHARE = 0.5
+
+
+class _CodeWords(NamedTuple):
+    files: int
+    users: dict[int, int]  # by a term's checksum, so that the store holds none of the code's text
+
+
+def build_decision_index(project: Project, catalog: Catalog, head: str | None, shelf: Shelf) -> DecisionIndex:
+    catalog = as_resolved(catalog)
+    listed = [decision for decision in catalog.decisions.values() if not catalog.is_repeat(decision)]
+    folders = list(_record_folders(project, catalog))
+    code = shelf.get(
+        "code-words",
+        key_of(head or catalog.digest, folders),
+        _CodeWords,
+        lambda: _code_words(CommittedFiles(project.root, head) if head else CodeFiles(project.root), folders),
+    )
+    return DecisionIndex(
+        entries={decision.ref: _entry(catalog, decision) for decision in listed},
+        weights=_weights([_terms(catalog, decision) for decision in listed], code),
+        evidence=[(each.ref, place) for each in listed if each.verification for place in each.verification.evidence],
+        record_folders=folders,
+    )
+
+
+def _entry(catalog: Catalog, decision: CatalogDecision) -> Entry:
+    design = next((each for each in _with_twin(catalog, decision) if each.phase.source == "design"), decision)
+    label = "" if decision.phase.source == "adr" else f"D{design.label.removeprefix('D') or design.number}"
+    holds_now = [each.ref for each in without_twins(catalog, decision.holds_now)]
+    is_breakable = decision.is_unreversed or decision.standing == "unclear"
+    return Entry(label, is_breakable, decision.routine, holds_now)
+
+
+def _with_twin(catalog: Catalog, decision: CatalogDecision) -> list[CatalogDecision]:
+    twin = catalog.decisions.get(decision.twin or "")
+    return [decision, twin] if twin else [decision]
+
+
+def _terms(catalog: Catalog, decision: CatalogDecision) -> Counter[str]:
+    texts = [decision.verification.statement] if decision.verification else []
+    for each in _with_twin(catalog, decision):
+        texts += [*[each.title] * _TITLE_REPEATS, each.rationale]
+    return Counter(terms("\n".join(texts)))
+
+
+def _weights(counts: Sequence[Counter[str]], code: _CodeWords) -> dict[str, bytes]:
+    usual_length = sum(each.total() for each in counts) / max(len(counts), 1) or 1
+    shares: defaultdict[str, dict[int, float]] = defaultdict(dict)
+    for place, count in enumerate(counts):
+        damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * count.total() / usual_length)
+        for term, repeats in count.items():
+            shares[term][place] = repeats * (_SATURATION + 1) / (repeats + damping)
+    weights = {}
+    for term in filter(tells_subject, shares):
+        worth = _rareness(len(shares[term]), len(counts)) * _rareness(code.users.get(_checksum(term), 1), code.files)
+        weights[term] = msgpack.encode({place: worth * share for place, share in shares[term].items()})
+    return weights
+
+
+def _rareness(users: int, texts: int) -> float:
+    """1 for a word of one text, and near 0 for a word of all."""
+    texts = max(texts, _FEWEST_TEXTS)
+    return rarity(users, texts) / log(1 + texts)
+
+
+def _code_words(files: Files, record_folders: Sequence[str]) -> _CodeWords:
+    code = [path for path in files.paths if not any(is_within(path, folder) for folder in record_folders)]
+    sample = sorted(code, key=_checksum)[:_SAMPLED_FILES]
+    users: Counter[str] = Counter()
+    for _, lines in files.read(sample):
+        users.update(set(terms("\n".join((lines or [])[:_SAMPLED_LINES])[:_SAMPLED_CHARACTERS])))
+    return _CodeWords(len(sample), {_checksum(term): count for term, count in users.items() if count > 1})
+
+
+def _checksum(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
+
+
+def _record_folders(top: Project, catalog: Catalog) -> Iterator[str]:
+    for project in (top, *(member.project for member in catalog.projects.values())):
+        folders = [paths.changes_folder(project), paths.capabilities_root(project), paths.merge_logs_folder(project)]
+        folders += [project.root / project.config.output_dir, *paths.marks_folders(project)]
+        yield from (Path(os.path.relpath(folder, top.root)).as_posix() for folder in folders)
