@@ -106,7 +106,8 @@ def test_a_decision_added_to_both_files_is_listed_once(planned):
 
 def test_nothing_is_touched(planned):
     def state():
-        files = (file for file in planned.root.rglob("*") if file.is_file())
+        # Git itself renews a shared index's time whenever it reads one.
+        files = (file for file in planned.root.rglob("*") if file.is_file() and file.stem != "sharedindex")
         return {file: (file.stat().st_mtime_ns, hashlib.sha256(file.read_bytes()).digest()) for file in files}
 
     plan(planned, PATH)

@@ -11,6 +11,7 @@ from whydocs.model.text import one_line, shorten
 from whydocs.query import UNCHECKED
 from whydocs.query.hook.cards import Card, card_of, holding_cards, successors
 from whydocs.query.hook.spelling import Spelling, spelling_from
+from whydocs.query.why.commits import project_files, read_history
 from whydocs.query.why.path_keys import Place
 from whydocs.query.why.ties import PathIndex, Tied
 from whydocs.query.why.tracer import Tracer
@@ -51,7 +52,8 @@ def reminder(project: Project, file: Path, session: str | None, working_folder: 
     # Whoever edits a design or a log has its decisions in front of them.
     if index.changes.holding(path):
         return ""
-    trace = Tracer(project.root, index, shelf, _MOST_COMMITS).trace([Place(path)])
+    history = read_history(project.root, shelf, _MOST_COMMITS)
+    trace = Tracer(project.root, index, history, project_files(project.root, [path])).trace([Place(path)])
     refs = _holding(cards, trace.tied)[:MOST_DECISIONS]
     if not refs:
         return ""

@@ -24,7 +24,7 @@ from whydocs.query.why.tracer import Tracer
 Basis = Literal["evidence", "citation", "words", "tie"]
 
 # Below this score a decision is not worth a reader's time. One word that nothing else has scores about 1.
-LIKELY = 1.2
+LIKELY = 0.9
 # Nor is one that scores less than this share of the best.
 SHARE_OF_BEST = 0.6
 MOST_LIKENESSES = 3  # for one hunk
@@ -33,7 +33,7 @@ EVIDENCE_SCORE = 100.0
 NEXT_TERM_SHARE = 0.8
 TIE_WEIGHT = 0.3
 TIE_GAIN = 0.5
-FULL_TIE = 0.5
+FULL_TIE = 1.0
 CITATION_SCORE = 0.7
 EVIDENCE_IN_FILE_SCORE = 0.4
 ROUTINE_SHARE = 0.5
