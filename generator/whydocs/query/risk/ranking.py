@@ -73,7 +73,7 @@ class Ranker:
         """Each decision that is in force on paper and likely to be concerned, once, the likeliest first."""
         entries = self._index.entries
         breakable = {ref for ref in entries if entries[ref].is_breakable and (among is None or ref in among)}
-        risks = []
+        risks: list[Risk] = []
         for edit in edits:
             if not self.is_record(edit.path):
                 risks += self._risks_of(edit, breakable)
