@@ -230,6 +230,28 @@ def test_the_judge_places_only_what_is_untagged(cached):
     assert [decision["capabilities"] for decision in cached.decisions().values()] == [["caching"], ["storage"]]
     cached.run("decisions", "--strict")
     assert "Wall clock for expiry" in cached.read("docs/decisions/storage.md")
+    answer(cached, verdict(SECOND, "uncheckable"))
+    assert cached.decisions()[SECOND]["capabilities"] == ["storage"]
+    cached.run("mark", SECOND, "--routine")
+    assert cached.decisions()[SECOND]["capabilities"] == []
+
+
+def test_a_record_is_verified_whole_and_is_no_evidence(cached):
+    record = "docs/adr/0001-memory.md"
+    cached.write(record, "# 1. Use memory\n\n## Decision\n\nA dictionary.\n\n## Consequences\n\nCold starts.\n")
+    ref = "docs/adr/0001-memory#adr/D1"
+    assert "> Cold starts." in packets(cached, "--ref", ref)[0]["text"]
+    answer(cached, verdict(ref, "holds", place(cached, 1, 1, record)), code=1)
+    answer(cached, verdict(ref, "holds", place(cached)))
+    cached.commit("Verified")
+    cached.write(record, cached.read(record).replace("Cold", "Slow"))
+    assert unverified(cached, "--since", "HEAD") == [ref]
+
+
+@pytest.mark.parametrize("odd", ["\ud800", "\x7f\x1b[2J", '"""\n[[mark]]\nkind = "retired"', "\\ \u2028 😀"])
+def test_any_sentence_is_stored_as_text(cached, odd):
+    answer(cached, verdict(REF, "gone", why=f"Gone {odd}", statement=odd))
+    assert cached.decisions()[REF]["standing"] == "drifted" and "broken-mark" not in cached.codes()
 
 
 def test_a_hidden_change_is_neither_sent_nor_named(cached):

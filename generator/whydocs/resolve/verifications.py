@@ -1,12 +1,12 @@
 """Says which verification counts for a decision, and whether it was made for the decision as it is now."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from hashlib import sha256
 
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.marks import Mark, text_digest
 from whydocs.model.verification import Verification
 from whydocs.resolve.capabilities import CapabilityIndex
+from whydocs.store import key_of
 
 
 def latest_verification(
@@ -27,21 +27,23 @@ def latest_verification(
 def with_judged_capabilities(
     decisions: Mapping[str, CatalogDecision], indexes: Mapping[str | None, CapabilityIndex]
 ) -> dict[str, CatalogDecision]:
-    """A judge places only the lasting decisions that nobody has tagged."""
+    """A judge places only the lasting decisions that nobody has tagged. A verification keeps the names that count."""
     result = dict(decisions)
     for ref, decision in decisions.items():
         verification = decision.verification
-        if verification is None or verification.importance == "routine" or decision.routine:
+        if verification is None or not verification.capabilities:
             continue
         twin = decisions[decision.twin] if decision.twin else decision
-        if decision.capabilities or twin.capabilities:
-            continue
-        if names := list(filter(None, map(indexes[decision.project].real_name, verification.capabilities))):
-            result[ref] = decision._replace(capabilities=tuple(dict.fromkeys(names)), inferred_capabilities=())
+        is_routine = decision.routine or verification.importance == "routine"
+        real_names = filter(None, map(indexes[decision.project].real_name, verification.capabilities))
+        names = () if is_routine or decision.capabilities or twin.capabilities else tuple(dict.fromkeys(real_names))
+        if names:
+            decision = decision._replace(capabilities=names, inferred_capabilities=())
+        result[ref] = decision._replace(verification=verification._replace(capabilities=names))
     return result
 
 
 def evidence_digest(decisions: Iterable[CatalogDecision]) -> str:
     """Empty if there is no evidence."""
     evidence = {each.ref: each.verification.evidence for each in decisions if each.verification}
-    return sha256(ascii(evidence).encode()).hexdigest() if any(evidence.values()) else ""
+    return key_of(evidence) if any(evidence.values()) else ""

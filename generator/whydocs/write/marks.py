@@ -129,7 +129,11 @@ class _Checker:
             return self._verified(mark, mark.verification, decision)
         if mark.kind == "capability":
             return mark._replace(other=self._capability(mark.other, decision))
-        if mark.kind == "routine" and any(map(is_tagged, self._with_twin(decision))):
+        if (
+            mark.kind == "routine"
+            and any(map(is_tagged, self._with_twin(decision)))
+            and not _judged_capabilities(decision)
+        ):
             raise WhydocsError(f"{decision.ref} has a capability or a link, so it is never routine")
         if mark.kind not in PAIR_KINDS:
             return mark
@@ -142,8 +146,9 @@ class _Checker:
         return sanitize(one_line(text), self._project.config.accepted_secrets).text
 
     def _verified(self, mark: Mark, verification: Verification, decision: CatalogDecision) -> Mark:
-        """A capability that does not exist is dropped. It is only the judge's suggestion."""
-        names = filter(None, map(self._capabilities_of(decision).real_name, verification.capabilities))
+        """An unknown capability is dropped. An earlier judge's stay, unless others are given."""
+        given = verification.capabilities or _judged_capabilities(decision)
+        names = filter(None, map(self._capabilities_of(decision).real_name, given))
         own_names = tuple(name.removeprefix(f"{decision.project}:") for name in dict.fromkeys(names))
         verification = verification.reworded(self._redacted)
         verification = verification._replace(capabilities=own_names, amendments=len(decision.amended_by))
@@ -222,6 +227,10 @@ class _Checker:
         if isinstance(found, Problem):
             raise WhydocsError(found.message)
         return found
+
+
+def _judged_capabilities(decision: CatalogDecision) -> tuple[str, ...]:
+    return decision.verification.capabilities if decision.verification else ()
 
 
 def _first_title_in(change: Change) -> str:

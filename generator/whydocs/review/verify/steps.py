@@ -13,7 +13,7 @@ from whydocs.code.files import CodeFiles
 from whydocs.load.kept_catalog import kept_catalog
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.config import Project
-from whydocs.model.errors import WhydocsError
+from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.model.marks import Mark, text_digest
 from whydocs.model.text import counted, one_line, shorten
 from whydocs.model.verification import DRIFTING, VERDICT_WORDS, Verification
@@ -31,6 +31,7 @@ from whydocs.review.verify.records import Records
 from whydocs.secrets.sanitize import sanitize
 from whydocs.store import Shelf, key_of
 
+_FEWEST_CHARS = 12_000  # the instructions take up to two thirds of this
 _LONGEST_REPORT = 800
 
 
@@ -62,6 +63,8 @@ class Verify(Review[Verdict]):
     def __init__(
         self, project: Project, scope: Scope, catalog: Catalog | None = None, choice: Choice = EVERYTHING
     ) -> None:
+        if scope.max_chars < _FEWEST_CHARS:
+            raise UsageError(f"a packet needs at least {_FEWEST_CHARS:,} characters")
         self._whole = catalog or kept_catalog(project)
         super().__init__(project, scope, self._whole)
         self._choice = choice
