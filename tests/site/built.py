@@ -101,4 +101,5 @@ def card(project, change, anchor):
 
 def mark_checked(project, ref):
     opened = open_project(project.root)
-    record_marks(opened, load_catalog(opened), [Mark("checked", ref)], by="judge")
+    catalog = load_catalog(opened)
+    record_marks(opened, catalog, [Mark("checked", ref, follows=catalog.last_audit)], by="judge")

@@ -1,13 +1,11 @@
 """A mark says something about a decision without editing the file that holds it."""
 
 from hashlib import sha256
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
+from whydocs.model.records import Decision
 from whydocs.model.text import one_line
 from whydocs.model.verification import Verification
-
-if TYPE_CHECKING:
-    from whydocs.model.catalog import CatalogDecision
 
 FORMAT_VERSION = 2
 
@@ -68,7 +66,18 @@ def opening_of(rationale: str) -> str:
     return one_line(rationale[: 10 * _OPENING_LENGTH])[:_OPENING_LENGTH].rstrip()
 
 
-def text_digest(decision: "CatalogDecision") -> str:
+class _Worded(Protocol):
+    """A catalog's decision. The catalog imports this module, so this cannot name its class."""
+
+    @property
+    def title(self) -> str: ...
+    @property
+    def rationale(self) -> str: ...
+    @property
+    def written(self) -> Decision: ...
+
+
+def text_digest(decision: _Worded) -> str:
     """Changes with any edit to what a decision says, other than to its white space."""
     if decision.written.file_digest:
         return decision.written.file_digest
