@@ -157,7 +157,7 @@ def test_the_site_s_json_is_the_export(team):
     team.log("signs", phase("Plan", "2026-01-05", "**Größe 😀 \u2028 \x7f** — a\tb \\ /"))
     team.run("site")
     project = open_project(team.root)
-    assert (team.root / "_site/decisions.json").read_bytes() == export_json(load_catalog(project)).encode()
+    assert (team.root / "_site/decisions.json").read_bytes() == export_json(load_catalog(project), {}).encode()
 
 
 def test_an_offline_build_links_to_no_folder(team):

@@ -17,7 +17,9 @@ def command(start: Path, schema: bool) -> int:
     """
     from whydocs.load import load_catalog
     from whydocs.project.settings import open_project
+    from whydocs.publish.deleted_specs import with_deleted_specs
     from whydocs.publish.export import export_json
+    from whydocs.publish.pages.git_dates import dates_from_git
     from whydocs.resolve.exclusion import published
     from whydocs.system.files import read_text
     from whydocs.system.templates import shipped
@@ -26,8 +28,9 @@ def command(start: Path, schema: bool) -> int:
         click.echo(read_text(shipped("site") / "export.schema.json"), nl=False)
         return 0
     project = open_project(start)
-    catalog = load_catalog(project, "decisions")
+    catalog = load_catalog(project)
     # An excluded file counts too, since it may supersede a published decision.
     code = warn_of_gaps(catalog)
-    click.echo(export_json(published(catalog, project.config.exclude), indent=2), nl=False)
+    shown = with_deleted_specs(project, published(catalog, project.config.exclude))
+    click.echo(export_json(shown, dates_from_git(project, shown), indent=2), nl=False)
     return code

@@ -104,7 +104,7 @@ class Loader:
         layout = discover(project, left_out.get(project.root, frozenset()))
         files: dict[str, SourceFile] = {}
         for source in SOURCES.values():
-            if source.on_decision_pages or self._depth != "tags":
+            if self._depth in source.depths:
                 for file in source.find(project, layout):
                     files.setdefault(file.path, file)
         layout.files = list(files.values())

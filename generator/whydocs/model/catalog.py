@@ -3,7 +3,7 @@
 Where there are several projects, the ids of changes and the names of capabilities start with `<project>:`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from urllib.parse import quote
@@ -13,6 +13,7 @@ from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.document import Document, TaskCount
 from whydocs.model.marks import Mark
 from whydocs.model.records import Decision, PhaseRecord
+from whydocs.model.requirements import Requirement, RequirementEdit
 from whydocs.model.standing import NOTHING_RECORDED, STANDING_WORDS, VERIFIED_WORD, Standing, holds
 from whydocs.model.verification import Verification
 
@@ -71,6 +72,12 @@ class Change(NamedTuple):
     @property
     def url(self) -> str:
         return change_url(self.id, self.project)
+
+    def requirement_edits(self) -> Iterator[tuple[str, RequirementEdit]]:
+        """Each after its capability. Only the depth "full" reads them."""
+        for capability, path in zip(self.delta_capabilities, self.delta_specs, strict=True):
+            if path in self.documents:
+                yield from ((capability, edit) for edit in self.documents[path].edits)
 
 
 class CatalogDecision(NamedTuple):
@@ -175,6 +182,8 @@ class Catalog:
     diagnostics: tuple[Diagnostic, ...]
     merge_logs: Mapping[str, Document]  # by path, newest first
     specs: Mapping[str, Document]  # by path
+    # By capability, and only at the depth "full".
+    requirements: Mapping[str, tuple[Requirement, ...]] = field(default_factory=dict)
     marks: tuple[Mark, ...] = ()  # the valid ones, oldest first, with today's full references
     evidence_digest: str = ""  # of the verifications' evidence as it was recorded; empty if there is none
     last_audit: str = ""  # the name of the file of checks that the next audit follows

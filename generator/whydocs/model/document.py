@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.marks import Mark
 from whydocs.model.records import Entry, PhaseRecord, Question
+from whydocs.model.requirements import RequirementEdit, WrittenRequirement
 
 
 class TaskCount(NamedTuple):
@@ -26,6 +27,8 @@ class Document:
     tasks: TaskCount | None = None
     questions: list[Question] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
+    requirements: list[WrittenRequirement] = field(default_factory=list)  # of a main spec
+    edits: list[RequirementEdit] = field(default_factory=list)  # of a delta spec
     parts: dict[str, "Document"] = field(default_factory=dict)  # of a file with many records: each, by its key
     is_part: bool = False
     is_secondary: bool = False  # see SourceFile

@@ -2,33 +2,45 @@
 
 from collections.abc import Iterable
 
-from whydocs.model.catalog import Capability, Catalog, Change, Phase
+from whydocs.model.catalog import Capability, Catalog, CatalogDecision, Change, Phase
 from whydocs.model.decision_json import as_json, decision_data, mark_data
 from whydocs.model.diagnostics import Diagnostic
+from whydocs.model.requirements import requirement_data
+from whydocs.publish.pages.git_dates import GitDates
 
 SCHEMA = 1
 
 
-def export_json(catalog: Catalog, indent: int | None = None) -> str:
-    return as_json(export_data(catalog), indent)
+def export_json(catalog: Catalog, git_dates: GitDates, indent: int | None = None) -> str:
+    return as_json(export_data(catalog, git_dates), indent)
 
 
-def export_data(catalog: Catalog) -> dict[str, object]:
+def export_data(catalog: Catalog, git_dates: GitDates) -> dict[str, object]:
     changes = catalog.changes.values()
     return {
         "schema": SCHEMA,
         "projects": list(catalog.projects),
-        "changes": [_change(change) for change in changes if _is_a_change(change)],
+        "changes": [_change(change, git_dates) for change in changes if _is_a_change(change)],
         "episodes": [_episode(change) for change in changes if change.kind == "episode"],
-        "records": [_record(change) for change in changes if change.kind == "adr"],
+        "records": [_record(change, git_dates) for change in changes if change.kind == "adr"],
         "capabilities": [_capability(capability) for capability in catalog.capabilities.values()],
-        "decisions": [decision_data(decision) for decision in catalog.decisions.values()],
+        "requirements": [requirement_data(each) for own in catalog.requirements.values() for each in own],
+        "decisions": [_decision(decision, git_dates) for decision in catalog.decisions.values()],
         "diagnostics": diagnostics_data(catalog.diagnostics),
     }
 
 
 def diagnostics_data(diagnostics: Iterable[Diagnostic]) -> list[dict[str, object]]:
     return [_diagnostic(found) for found in diagnostics]
+
+
+def _decision(decision: CatalogDecision, git_dates: GitDates) -> dict[str, object]:
+    return decision_data(decision) | _date(decision.phase, git_dates)
+
+
+def _date(phase: Phase, git_dates: GitDates) -> dict[str, object]:
+    from_git = git_dates.get((phase.path, phase.slug))
+    return {"date": phase.date or from_git, "date_from_git": from_git is not None}
 
 
 def _diagnostic(found: Diagnostic) -> dict[str, object]:
@@ -46,7 +58,7 @@ def _is_a_change(change: Change) -> bool:
     return change.kind == "change" or (change.kind == "area" and bool(change.phases))
 
 
-def _change(change: Change) -> dict[str, object]:
+def _change(change: Change, git_dates: GitDates) -> dict[str, object]:
     return {
         "id": change.id,
         "project": change.project,
@@ -56,15 +68,15 @@ def _change(change: Change) -> dict[str, object]:
         "marks": [mark_data(mark) for mark in change.marks],
         "path": change.folder,
         "url": change.url,
-        "phases": [_phase(phase) for phase in change.phases],
+        "phases": [_phase(phase, git_dates) for phase in change.phases],
     }
 
 
-def _phase(phase: Phase) -> dict[str, object]:
+def _phase(phase: Phase, git_dates: GitDates) -> dict[str, object]:
     return {
         "slug": phase.slug,
         "name": phase.record.phase_name,
-        "date": phase.date,
+        **_date(phase, git_dates),
         "agent": phase.record.agent_type or None,
         "source": phase.source,
     }
@@ -81,7 +93,7 @@ def _episode(change: Change) -> dict[str, object]:
     }
 
 
-def _record(change: Change) -> dict[str, object]:
+def _record(change: Change, git_dates: GitDates) -> dict[str, object]:
     facts = change.documents[change.folder].facts
     (decision,) = change.phases[0].record.decisions
     number = str(facts.get("number", ""))
@@ -89,7 +101,7 @@ def _record(change: Change) -> dict[str, object]:
         "id": change.id,
         "project": change.project,
         "number": int(number) if number else None,
-        "date": change.date,
+        **_date(change.phases[0], git_dates),
         "stated_status": decision.stated_status or None,
         "deciders": facts.get("deciders", []),
         "alternatives": [option.alternative for option in decision.alternatives],

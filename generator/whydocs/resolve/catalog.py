@@ -1,6 +1,7 @@
 """Resolves what was read into one catalog."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from whydocs.model.catalog import Capability, Catalog, CatalogDecision, Change
 from whydocs.model.diagnostics import Diagnostic
@@ -17,6 +18,7 @@ from whydocs.resolve.project_files import ProjectFiles
 from whydocs.resolve.record_copies import without_copies
 from whydocs.resolve.references import ReferenceIndex
 from whydocs.resolve.relevance import with_relevance
+from whydocs.resolve.requirements import traced_requirements
 from whydocs.resolve.severity import grade
 from whydocs.resolve.standing import with_standings
 from whydocs.resolve.stated_links import stated_links
@@ -61,13 +63,15 @@ def build_catalog(
 
     findings = [*_findings_in_files(projects, tags), *tags.diagnostics, *mark_resolver.diagnostics, *cycles, *doubts]
     findings += unclear_links
+    specs = _specs(projects, capabilities)
     return Catalog(
         changes=changes,
         decisions=decisions,
         capabilities=capabilities,
         diagnostics=grade(findings, changes.values(), projects),
         merge_logs=_merge_logs(projects),
-        specs=_specs(projects, capabilities),
+        specs={path: replace(spec, requirements=[]) for path, spec in specs.items()},  # so that each is kept once
+        requirements=traced_requirements(capabilities, specs, changes.values()),
         marks=tuple(mark for mark in marks if mark.kind != "verified"),
         evidence_digest=evidence_digest(decisions.values()),
         last_audit=audits[-1] if audits else "",

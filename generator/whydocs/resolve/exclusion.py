@@ -11,6 +11,7 @@ from whydocs.model.diagnostics import RULES, Diagnostic
 from whydocs.model.errors import UsageError
 from whydocs.model.marks import Mark
 from whydocs.model.references import change_name
+from whydocs.model.requirements import Requirement
 from whydocs.system.notices import warn_once
 
 # What people write around a change's path: "./", a closing "/" or "/**", or one of its files.
@@ -113,7 +114,8 @@ def without_changes(catalog: Catalog, named: Collection[Change]) -> Catalog:
     return replace(
         catalog,
         changes=changes,
-        decisions=decisions,
+        decisions={ref: _inferred_among(each, capabilities) for ref, each in decisions.items()},
+        requirements={name: hidden.tidy_requirements(own) for name, own in catalog.requirements.items()},
         elsewhere=hidden.tidy_decisions(catalog.elsewhere),
         capabilities=capabilities,
         marks=hidden.tidy_marks(catalog.marks),
@@ -159,6 +161,16 @@ class _Hidden:
             )
         return shown
 
+    def tidy_requirements(self, requirements: Iterable[Requirement]) -> tuple[Requirement, ...]:
+        """One whose text is from a hidden change would publish that change's words."""
+        shown = []
+        for each in requirements:
+            if each.worded_by not in self.ids:
+                changes = tuple(change for change in each.changes if change not in self.ids)
+                open_changes = tuple(change for change in each.open_changes if change not in self.ids)
+                shown.append(each._replace(changes=changes, open_changes=open_changes))
+        return tuple(shown)
+
     def tidy_marks(self, marks: Iterable[Mark]) -> tuple[Mark, ...]:
         shown = []
         for mark in marks:
@@ -189,6 +201,12 @@ class _Hidden:
 
     def _visible(self, refs: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(ref for ref in refs if ref not in self._refs)
+
+
+def _inferred_among(decision: CatalogDecision, capabilities: Collection[str]) -> CatalogDecision:
+    """It may have taken a capability from a hidden decision that it replaces."""
+    known = tuple(name for name in decision.inferred_capabilities if name in capabilities)
+    return decision._replace(inferred_capabilities=known)
 
 
 def _capabilities_in_use(

@@ -7,6 +7,7 @@ from whydocs.sources.episode.source import EPISODE
 from whydocs.sources.log.source import SESSION_LOG
 from whydocs.sources.marks.source import MARKS
 from whydocs.sources.source import Source
+from whydocs.sources.spec import source as specs
 
 # A file that two sources find belongs to the first.
 SOURCES: dict[str, Source] = {
@@ -17,9 +18,10 @@ SOURCES: dict[str, Source] = {
     "tasks": tasks.TASKS,
     "proposal": openspec_files.PROPOSAL,
     "metadata": openspec_files.METADATA,
-    "spec": openspec_files.SPEC,
-    "last-delta": openspec_files.LAST_DELTA,
-    "delta-spec": openspec_files.DELTA_SPEC,
+    "spec": specs.SPEC,
+    "last-delta": specs.LAST_DELTA,
+    "rival-delta": specs.RIVAL_DELTA,
+    "delta": specs.DELTA,
     "merge-log": openspec_files.MERGE_LOG,
     "adr": ADR,
 }

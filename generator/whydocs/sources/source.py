@@ -25,5 +25,5 @@ class Source(NamedTuple):
     # It imports its reader late, since a run that finds every file in the cache needs none.
     read: Callable[[str, Request], Document]
     keeps_text: bool = False  # whether the site or a search needs the whole text
-    on_decision_pages: bool = True  # otherwise it is not read at the depth "tags"
+    depths: tuple[Depth, ...] = ("tags", "decisions", "full")  # those at which it is read
     redacts_itself: bool = False  # otherwise `read` gets the text with its secrets taken out

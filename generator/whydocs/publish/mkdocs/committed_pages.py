@@ -6,8 +6,8 @@ from mkdocs.structure.files import Files
 
 from whydocs.model.config import Project
 from whydocs.model.generated import is_generated
+from whydocs.model.requirements import capability_folder
 from whydocs.publish.decisions.addresses import INDEX, page_name
-from whydocs.publish.pages.addresses import capability_folder
 from whydocs.publish.pages.context import Context
 
 

@@ -1,17 +1,14 @@
 """Where things are on the site."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import quote, urlencode
 
 from whydocs.model.catalog import CatalogDecision, change_folder
+from whydocs.model.requirements import capability_folder
 from whydocs.publish.pages.site import ROOT
 
 _quoted = lru_cache(maxsize=1 << 15)(quote)
-
-# Below decisions/, these names are a list's own files and its later pages.
-_RESERVED_NAME = re.compile(r"index\.html|filters\.js|page_\d+", re.I)
 
 
 @dataclass(frozen=True)
@@ -52,16 +49,6 @@ class Addresses:
         query = urlencode({name: value for name, value in filters.items() if value})
         page = self.link("decisions/")
         return f"{page}?{query}" if query else page
-
-
-def capability_path(name: str) -> str:
-    """A project's prefix becomes a folder. A capability's own name has no colon."""
-    parts = name.replace(":", "/").split("/")
-    return "/".join(f"{part}_" if _RESERVED_NAME.fullmatch(part) else part for part in parts)
-
-
-def capability_folder(name: str) -> str:
-    return f"decisions/{capability_path(name)}/"
 
 
 def project_folder(name: str) -> str:

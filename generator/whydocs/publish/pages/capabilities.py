@@ -8,8 +8,8 @@ from markupsafe import Markup, escape
 
 from whydocs.markdown.html import join_blocks
 from whydocs.model.catalog import Capability, CatalogDecision
+from whydocs.model.requirements import capability_folder
 from whydocs.model.standing import STANDING_WORDS, STANDINGS, holds
-from whydocs.publish.pages.addresses import capability_folder
 from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.chains import find_chains
 from whydocs.publish.pages.changes import ChangeView

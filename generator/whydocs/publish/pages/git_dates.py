@@ -13,14 +13,16 @@ from whydocs.system.git import try_git
 # A commit that brings so many changes or records at once was not the day's work: it imported them.
 _FEWEST_IN_AN_IMPORT = 5
 
+GitDates = dict[tuple[str, str], str]  # by a phase's file and slug
+
 
 class _Commit(NamedTuple):
     id: str
     day: str
 
 
-def dates_from_git(project: Project, catalog: Catalog) -> dict[tuple[str, str], str]:
-    """By the phase's file and slug. A phase that is not committed yet gets none."""
+def dates_from_git(project: Project, catalog: Catalog) -> GitDates:
+    """A phase that is not committed yet gets none."""
     undated: dict[str, list[tuple[Phase, bool]]] = defaultdict(list)
     for change in catalog.changes.values():
         files_begun: set[str] = set()
@@ -30,13 +32,13 @@ def dates_from_git(project: Project, catalog: Catalog) -> dict[tuple[str, str], 
                 opens_file = phase.path not in files_begun and not change.documents[phase.path].is_part
                 undated[member.folder if member else "."].append((phase, opens_file))
             files_begun.add(phase.path)
-    dates: dict[tuple[str, str], str] = {}
+    dates: GitDates = {}
     for folder, phases in undated.items():
         dates |= _dates_in(project.root, folder, phases, catalog)
     return dates
 
 
-def _dates_in(top: Path, folder: str, phases: list[tuple[Phase, bool]], catalog: Catalog) -> dict[tuple[str, str], str]:
+def _dates_in(top: Path, folder: str, phases: list[tuple[Phase, bool]], catalog: Catalog) -> GitDates:
     """A file's first phase is as old as the file, and a later one as old as its heading."""
     root = top / folder
     answer = try_git(root, "rev-parse", "--is-shallow-repository", "HEAD") or ""

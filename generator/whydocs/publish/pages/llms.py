@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from whydocs.model.catalog import CatalogDecision
-from whydocs.publish.pages.addresses import capability_path, root_from
+from whydocs.model.requirements import capability_path
+from whydocs.publish.pages.addresses import root_from
 from whydocs.publish.pages.badges import BADGE_WORDS, badge_of
 from whydocs.publish.pages.capabilities import Summary
 from whydocs.publish.pages.changes import ChangeView

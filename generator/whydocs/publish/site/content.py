@@ -5,7 +5,6 @@ from pathlib import Path
 
 import msgspec
 
-from whydocs.model.catalog import Catalog
 from whydocs.publish.export import export_data
 from whydocs.publish.pages import overview
 from whydocs.publish.pages.context import Context
@@ -69,7 +68,7 @@ class SiteContent:
             yield path, _as_bytes(content)
 
     def export_file(self) -> tuple[str, bytes]:
-        return self.context.to.place(EXPORT), _export(self.context.catalog)
+        return self.context.to.place(EXPORT), _export(self.context)
 
     def search_index(self, *, full_text: bool) -> SearchIndex:
         """Under a team's own theme only the list of decisions uses our index, and it needs no `full_text`."""
@@ -92,9 +91,9 @@ def shared_file(path: str) -> bytes:
     return b"".join((shipped("site") / part).read_bytes() for part in parts)
 
 
-def _export(catalog: Catalog) -> bytes:
+def _export(context: Context) -> bytes:
     """The bytes of `export_json`, without the copies as text that take several times their memory."""
-    return msgspec.json.encode(export_data(catalog)).replace(b"<", b"\\u003c") + b"\n"
+    return msgspec.json.encode(export_data(context.catalog, context.git_dates)).replace(b"<", b"\\u003c") + b"\n"
 
 
 def _as_bytes(content: str | bytes | Path) -> bytes:

@@ -1,7 +1,5 @@
-"""What the catalog does not hold about a change: when git first saw it, and which requirements it touches."""
+"""When git first saw a change, and whose requirements it modifies."""
 
-import re
-import time
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,17 +7,9 @@ from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog, Change
 from whydocs.model.config import Project
-from whydocs.model.errors import FileError
 from whydocs.model.references import change_name
 from whydocs.store import Shelf, key_of
-from whydocs.store.snapshot import Snapshot
-from whydocs.system.files import decode, read_bytes
 from whydocs.system.git import try_git
-
-# "## MODIFIED Requirements", or "### Requirement: Cache expiry"
-_DELTA_HEADING = re.compile(
-    r"^## +(?P<operation>\w+) +Requirements|^### +Requirement: *(?P<name>.*\S)", re.IGNORECASE | re.MULTILINE
-)
 
 
 class FirstCommit(NamedTuple):
@@ -34,25 +24,16 @@ class History:
     modifies: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
-class _Kept(NamedTuple):
-    delta_specs: Snapshot
-    history: History
-
-
 def read_history(project: Project, catalog: Catalog, shelf: Shelf | None = None) -> History:
     changes = [change for change in catalog.changes.values() if change.phases]
     head = try_git(project.root, "rev-parse", "--is-shallow-repository", "HEAD") if _needs_git(changes) else None
-    key = key_of(catalog.digest, [change.id for change in changes], head)
-    kept = shelf.read("history", _Kept, key) if shelf else None
-    if kept and kept.delta_specs.is_current():
-        return kept.history
-    began = time.time_ns()
     has_history = head is not None and head.startswith("false")
-    history = History(_first_commits(project, changes) if has_history else {}, _modified_requirements(project, changes))
-    if shelf:
-        delta_specs = [project.root / path for change in changes for path in change.delta_specs]
-        shelf.write("history", _Kept(Snapshot.take(delta_specs, began), history), key)
-    return history
+
+    def build() -> History:
+        return History(_first_commits(project, changes) if has_history else {}, _modified_requirements(changes))
+
+    key = key_of(catalog.digest, [change.id for change in changes], head)
+    return shelf.get("history", key, History, build) if shelf else build()
 
 
 def states_its_start(change: Change) -> bool:
@@ -89,39 +70,18 @@ def _name(change: Change) -> str:
     return change_name(change.folder.rpartition("/")[2])
 
 
-def _modified_requirements(project: Project, changes: list[Change]) -> dict[str, dict[str, str]]:
-    from whydocs.secrets.sanitize import sanitize  # delta specs do not pass through the readers, which redact
-
-    added_by: dict[tuple[str | None, str, str], str] = {}
+def _modified_requirements(changes: list[Change]) -> dict[str, dict[str, str]]:
+    added_by: dict[tuple[str, str], str] = {}
     modified = []
     for change in changes:
-        for path in change.delta_specs:
-            capability = path.rpartition("/specs/")[2]
-            for operation, name in _requirements(project, path):
-                requirement = (change.project, capability, name.casefold())
-                if operation == "added":
-                    added_by[requirement] = change.id
-                elif operation in ("modified", "removed"):
-                    modified.append((change.id, requirement, name))
+        for capability, edit in change.requirement_edits():
+            if edit.operation == "added":
+                added_by[capability, edit.name] = change.id
+            elif edit.operation in ("modified", "removed"):
+                modified.append((change.id, capability, edit.name))
     modifies: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for change_id, requirement, name in modified:
-        author = added_by.get(requirement, change_id)
+    for change_id, capability, name in modified:
+        author = added_by.get((capability, name), change_id)
         if author != change_id:
-            modifies[change_id].setdefault(author, sanitize(name).text)
+            modifies[change_id].setdefault(author, name)
     return modifies
-
-
-def _requirements(project: Project, path: str) -> list[tuple[str, str]]:
-    """Each requirement's name, after what the delta spec does to it."""
-    try:
-        text = decode(read_bytes(f"{project.root}/{path}"), path)
-    except FileError:
-        return []  # one clue fewer
-    requirements = []
-    operation = ""
-    for heading in _DELTA_HEADING.finditer(text):
-        if heading["operation"]:
-            operation = heading["operation"].lower()
-        else:
-            requirements.append((operation, heading["name"]))
-    return requirements

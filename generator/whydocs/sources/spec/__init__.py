@@ -1,0 +1,1 @@
+"""OpenSpec's specs: the main ones, and the deltas that changes hold."""
