@@ -1,4 +1,5 @@
 import shutil
+import time
 
 import pytest
 
@@ -150,3 +151,28 @@ def test_a_doubt_does_not_name_an_excluded_decision(project):
     catalog = load_catalog(open_project(project.root))
     assert catalog.decisions["add-cache#plan/D1"].doubted_by == ("buy#plan/D1",)
     assert published(catalog, ["buy"]).decisions["add-cache#plan/D1"].doubted_by == ()
+
+
+def test_a_warm_audit_notices_that_git_now_ignores_a_change(repository):
+    repository.write(".gitignore", "buy/\n")
+    repository.log("add-cache", PUBLIC)
+    repository.log("buy", PRIVATE)
+    repository.git("add", "--force", "openspec")
+    time.sleep(0.1)  # files that were only just saved are checked again anyway
+    assert "quokka" in repository.run("audit", "--json").stdout
+    repository.git("rm", "-rqf", "--cached", "openspec/changes/buy")
+    assert "quokka" not in repository.run("audit", "--json").stdout
+
+
+def test_a_second_build_drops_an_image_that_is_now_ignored(repository):
+    repository.write("openspec/changes/a/design.md", "# Design\n\n![](/art/a.png)\n")
+    repository.write("art/a.png", "quokka")
+    repository.commit("Start")
+    time.sleep(0.1)
+    for _ in range(2):
+        repository.run("site")
+    assert b"quokka" in files_in(repository.root / "_site").values()
+    repository.write("art/.gitignore", "*.png\n")
+    repository.git("rm", "-q", "--cached", "art/a.png")
+    repository.run("site")
+    assert b"quokka" not in files_in(repository.root / "_site").values()

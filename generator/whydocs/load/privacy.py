@@ -96,7 +96,7 @@ def private_paths(
         private[project.root] = frozenset(own)
     _, first_layout = found[0]
     for ignored in repositories.values():
-        first_layout.consulted += sorted(ignored.consulted())
+        first_layout.consulted += sorted(ignored.consulted(has_found_any=any(private.values())))
     return private
 
 

@@ -4,9 +4,12 @@ import os
 from pathlib import Path
 from unicodedata import normalize
 
+from whydocs.model.record_ids import RECORD_ENDINGS
 from whydocs.system.checkout import common_directory, git_directory, work_tree
 from whydocs.system.git import try_git
 from whydocs.system.repository_files import ignored_paths
+
+_READ = [f":(icase)*{ending}" for ending in (*RECORD_ENDINGS, ".toml", ".yaml")]
 
 
 class IgnoredFiles:
@@ -22,11 +25,14 @@ class IgnoredFiles:
         # On macOS, git and the disk may spell an accent differently.
         return self._holds_folder(os.path.dirname(path)) or normalize("NFC", str(path)) in self._ignored
 
-    def consulted(self) -> list[str]:
+    def consulted(self, *, has_found_any: bool) -> list[str]:
         """The files whose edits can change an answer that was given."""
         files = [os.path.join(folder, ".gitignore") for folder in self._folders]
         for top in self._repositories:
             files += map(str, _settings_of_git(top))
+            # The index changes often. It matters only if a file can be added by force, or taken out again.
+            if has_found_any or try_git(top, "ls-files", "--cached", "--ignored", "--exclude-standard", "--", *_READ):
+                files.append(str(git_directory(top) / "index"))
         return files
 
     def _holds_folder(self, folder: str) -> bool:
@@ -63,5 +69,5 @@ def _settings_of_git(top: Path) -> list[Path]:
     common = common_directory(top)
     users_folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "git"
     users_rules = try_git(top, "config", "--path", "core.excludesFile") or users_folder / "ignore"
-    own = [git_directory(top) / "index", common / "info/exclude", common / "config"]
+    own = [common / "info/exclude", common / "config"]
     return [*own, Path.home() / ".gitconfig", users_folder / "config", top / users_rules]

@@ -2,18 +2,22 @@
 
 import os
 import posixpath
+import re
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from whydocs.model.record_ids import RECORD_ENDINGS
 from whydocs.project.roots import holds_openspec
-from whydocs.store import Shelf
+from whydocs.store import Shelf, key_of
 from whydocs.store.snapshot import Snapshot
 from whydocs.system.checkout import common_directory, git_directory, work_tree
 
 # Git's index shows every tracked file. To notice new ones too, this many folders are checked, the shallowest first.
-_WATCHED_FOLDERS = 300
+_MOST_WATCHED = 300
+# A document, or a numbered file that may be a record in another format.
+_MAY_MATTER = re.compile(rf"(?:{'|'.join(map(re.escape, RECORD_ENDINGS))}|0\d\d[^/]*)$", re.I)
 
 
 class Survey(NamedTuple):
@@ -21,51 +25,71 @@ class Survey(NamedTuple):
     records: list[str]  # folders that are given over to them, and single files elsewhere
 
 
+class _Records(NamedTuple):
+    """The costly part, which most changes to the code leave as it is."""
+
+    names_key: str  # of the files that were candidates
+    opened: Snapshot
+    paths: list[str]
+
+
 class _Kept(NamedTuple):
     snapshot: Snapshot
-    survey: Survey
+    openspec_roots: list[str]
+    records: _Records
 
 
 _latest: dict[Path, _Kept] = {}
 
 
 def survey(root: Path) -> Survey:
-    shelf = Shelf(root)
-    kept = _latest.get(root)
+    kept = _latest.get(root) or Shelf(root).read("survey", _Kept)
     if kept is None or not kept.snapshot.is_current():
-        kept = shelf.read("survey", _Kept)
-        if kept is None or not kept.snapshot.is_current():
-            kept = _take_survey(root)
+        kept = _take_survey(root, kept.records if kept else None)
+        if _may_keep(root):
+            Shelf(root).write("survey", kept)
     _latest[root] = kept
-    return kept.survey
+    return Survey(kept.openspec_roots, kept.records.paths)
 
 
-def _take_survey(root: Path) -> _Kept:
-    from whydocs.project.record_search import RecordSearch
+def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
     from whydocs.system.repository_files import repository_files
 
     began = time.time_ns()
     files = repository_files(root)
     folders = _folders_of(files)
-    named_openspec = (folder for folder in folders if folder.endswith("/openspec"))
-    openspec_roots = sorted(
-        filter(lambda folder: holds_openspec(root / folder), map(posixpath.dirname, named_openspec))
-    )
+    parents = (posixpath.dirname(folder) for folder in folders if folder.endswith("/openspec"))
+    openspec_roots = sorted(parent for parent in parents if holds_openspec(root / parent))
     elsewhere = tuple(f"{folder}/" for folder in (*openspec_roots, *_other_projects(root, files, folders)))
-    search = RecordSearch(root, (path for path in files if not path.startswith(elsewhere)))
-    search.run()
+    candidates = [path for path in files if _MAY_MATTER.search(path) and not path.startswith(elsewhere)]
+    records = _find_records(root, candidates, earlier, began)
 
-    shallow = sorted(folders, key=lambda folder: (folder.count("/"), folder))[:_WATCHED_FOLDERS]
-    watched = [*shallow, *_empty_folders(root, shallow, folders), *search.folders, *search.opened[:_WATCHED_FOLDERS]]
-    watched += map(posixpath.dirname, search.files)
+    shallow = sorted(folders, key=lambda folder: (folder.count("/"), folder))[:_MOST_WATCHED]
+    watched = [*shallow, *_empty_folders(root, shallow, folders), *map(posixpath.dirname, records.paths)]
+    watched += os.fsdecode(records.opened.paths).split("\0")[:_MOST_WATCHED]
     watched += (path for path in files if path.endswith(".gitignore"))
     snapshot = Snapshot.take([*(root / path for path in watched), *_files_of_git(root)], began)
-    kept = _Kept(snapshot, Survey(openspec_roots, [*search.folders, *search.files]))
-    # A command that keeps nothing, or reads a scratch copy, must not start a cache.
-    shelf = Shelf(root)
-    if shelf.folder.is_dir():
-        shelf.write("survey", kept)
-    return kept
+    return _Kept(snapshot, openspec_roots, records)
+
+
+def _find_records(root: Path, candidates: list[str], earlier: _Records | None, began: int) -> _Records:
+    names_key = key_of(candidates)
+    if earlier and earlier.names_key == names_key and earlier.opened.is_current():
+        return earlier
+    from whydocs.project.record_search import RecordSearch
+
+    search = RecordSearch(root, candidates)
+    search.run()
+    opened = Snapshot.take((root / path for path in search.opened), began)
+    return _Records(names_key, opened, [*search.folders, *search.files])
+
+
+def _may_keep(root: Path) -> bool:
+    """A command that keeps nothing must not start a cache, nor must a scratch copy, which has no index."""
+    folder = Shelf(root).folder
+    top = work_tree(root)
+    tracks_files = top is not None and (git_directory(top) / "index").exists()
+    return folder.is_dir() or (tracks_files and folder.parent.is_dir())
 
 
 def _folders_of(files: Sequence[str]) -> set[str]:
