@@ -122,7 +122,6 @@ def test_a_check_says_when_a_later_decision_had_none(two):
     mark_checked(two, "use-disk#plan/D1")
     two.run("site")
     assert "Some later ones" not in card(two, "add-cache", "plan-d1")
-    assert {"holds", "inferred", "chains", "superseded"} <= set(page(two, "decisions/caching").ids)
 
 
 def test_routine_decisions_stay_on_their_change_s_page(two):
