@@ -117,12 +117,22 @@ def test_links_are_symmetric_and_land_on_an_anchor(changes):
 def test_file_order_archiving_and_appending_change_no_reference(changes, added, order):
     scandir = os.scandir
 
-    def backwards(folder):
-        return contextlib.nullcontext(list(scandir(folder))[::-1])
+    class Backwards(contextlib.AbstractContextManager):
+        def __init__(self, folder):
+            self._entries = reversed(list(scandir(folder)))
+
+        def __iter__(self):
+            return self
+
+        def __next__(self):
+            return next(self._entries)
+
+        def __exit__(self, *_):
+            pass
 
     with built(changes) as project:
         before = project.export()
-        with mock.patch("os.scandir", backwards):
+        with mock.patch("os.scandir", Backwards):
             assert project.export() == before
         linked, named = facts(project, "title", "url", "supersedes", "superseded_by"), facts(project, "title", "url")
         for day, change in enumerate(order[1:], 1):
