@@ -263,7 +263,8 @@ def test_a_project_below_the_repositorys_top(work):
     assert len(records(inner)) == 1 and inner.run("episode", "doctor").stdout == ""
 
 
-def test_notes_made_inside_a_nested_repository_find_the_episode(episode):
+def test_notes_made_inside_a_submodule_find_the_episode(episode):
+    episode.write(".gitmodules", '[submodule "src"]\n\tpath = src\n')
     nested = Scratch(episode.root / "src")
     nested.init_git()
     assert nested.run("episode", "checkpoint", "From below").stdout == "checkpoint 1\n"

@@ -73,4 +73,4 @@ def test_an_excluded_change_still_supersedes_but_is_not_named(project):
 
 def test_outside_a_project(tmp_path):
     message = Scratch(tmp_path).run("decisions", code=2).stderr
-    assert message.startswith(f"whydocs: no openspec/ folder, projects or decision records in {tmp_path}; pass --root")
+    assert message.startswith(f"whydocs: {tmp_path} has no openspec/ folder, projects or decision records; pass --root")

@@ -119,7 +119,7 @@ def test_names_and_facts_stay_text_on_every_page_and_in_every_file(project, text
 
 
 def test_an_excluded_change_is_nowhere(project):
-    project.write("whydocs.toml", 'exclude = ["hush-*", "hush-typo"]\n')
+    project.write("whydocs.toml", 'exclude = ["hush-*", "hush-later-*"]\n')
     project.log("add-cache", phase("Plan", "2026-01-05", OLD))
     project.write("openspec/changes/hush-merger/specs/takeover/spec.md", "## Purpose\nTakeover plans\n")
     hidden = phase("Plan", "2026-02-01", NEW, "**Takeover** `architectural: takeovr` — takeover")

@@ -38,7 +38,7 @@ def open_project(start: Path, **flags: Any) -> Project:
     if around := _submodules_owner(start):
         return open_project(around, **flags)
     raise UsageError(
-        f"no openspec/ folder, projects or decision records in {work_tree(start) or start}; pass --root DIR, "
+        f"{work_tree(start) or start} has no openspec/ folder, projects or decision records; pass --root DIR, "
         "name the records' folder in whydocs.toml as adr-folders = [\"DIR\"], or start with 'openspec init'"
     )
 

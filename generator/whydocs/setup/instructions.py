@@ -6,6 +6,7 @@ from whydocs.model.config import Project
 from whydocs.project.members import find_members
 from whydocs.project.record_names import is_named_for_records
 from whydocs.project.record_places import record_places
+from whydocs.project.roots import holds_openspec
 from whydocs.setup.plan import Plan
 from whydocs.system.templates import render
 
@@ -20,7 +21,7 @@ def add_instructions(plan: Plan, project: Project, topics: list[str], *, for_cla
     """Writes a file for each topic, and points to it from the files that agents read when they start."""
     root = project.root
     # An openspec/ of our making would turn a monorepo's top, or a repository of ADRs, into an empty project.
-    folder = "openspec/whydocs" if (root / "openspec").is_dir() else ".whydocs/agents"
+    folder = "openspec/whydocs" if holds_openspec(root) else ".whydocs/agents"
     values = _facts(project)
     files = []
     for topic in topics:

@@ -16,6 +16,7 @@ from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.model.text import one_line, shorten
 from whydocs.project import paths
 from whydocs.project.members import find_members
+from whydocs.project.roots import holds_openspec
 from whydocs.project.settings import open_project, output_folder
 from whydocs.secrets.sanitize import sanitize
 from whydocs.system.checkout import main_checkout, work_tree
@@ -105,7 +106,7 @@ def why_no_episodes(project: Project) -> str | None:
         folders = ", ".join(member.folder for member in members[:3])
         return f"an episode belongs to one project; run this inside one, such as {folders}"
     openspec = project.root / "openspec"
-    if paths.episode_folders(project)[0].is_relative_to(openspec) and not openspec.is_dir():
+    if paths.episode_folders(project)[0].is_relative_to(openspec) and not holds_openspec(project.root):
         return 'there is no openspec/ for episode records; name a folder in whydocs.toml: [session] directory = "…"'
     return None
 

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from whydocs.model.catalog import CatalogDecision, Member
 from whydocs.model.config import Project
-from whydocs.project.members import repository_top
 from whydocs.project.paths import store_of
+from whydocs.system.checkout import work_tree
 
 INDEX = "README.md"
 
@@ -64,7 +64,7 @@ class Viewpoint:
         if decision.project == self.name:
             return None if self._is_in_a_store and path.startswith("../") else path
         folder = Path(os.path.abspath(self.project.root / path)).parent
-        return path if repository_top(folder) == repository_top(self.project.root) else None
+        return path if work_tree(folder) == work_tree(self.project.root) else None
 
     def file_address(self, own_path: str, depth: int) -> str:
         """The way to a file from a page that lies `depth` folders below the output folder."""

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from whydocs.model.catalog import Catalog, Member
 from whydocs.model.config import Project
 from whydocs.model.errors import UsageError
-from whydocs.project.members import repository_top
 from whydocs.project.settings import output_folder
 from whydocs.publish.decisions.folder import Edit, apply_edits, content_of, plan_edits
 from whydocs.publish.decisions.pages import DecisionPages, render_together
 from whydocs.resolve.exclusion import published
 from whydocs.store import Shelf, key_of
+from whydocs.system.checkout import work_tree
 from whydocs.system.locks import locked
 
 
@@ -51,10 +51,10 @@ def _members_to_write(top: Project, catalog: Catalog) -> Iterator[Member | None]
     """Another repository's pages are that repository's to write."""
     if not catalog.projects:
         yield None
-    repository = repository_top(top.root)
+    repository = work_tree(top.root)
     for member in catalog.projects.values():
         root = member.project.root
-        if root.is_relative_to(repository or top.root) and repository_top(root) == repository:
+        if root.is_relative_to(repository or top.root) and work_tree(root) == repository:
             yield member
 
 
