@@ -57,6 +57,7 @@ nav:
       - reference/log-format.md
       - reference/design-format.md
       - reference/adr-format.md
+      - reference/status.md
       - reference/references.md
       - reference/marks.md
       - reference/json.md

@@ -176,7 +176,7 @@ def test_the_briefing_shows_every_standing_as_the_export_does(work):
     save(work)
     holding, others = briefing(work).split("## Decisions That Do Not Hold")
     decisions = work.decisions()
-    assert {found["standing"] for found in decisions.values()} == set(STANDING_WORDS)
+    assert {found["standing"] for found in decisions.values()} == set(STANDING_WORDS) - {"drifted", "unclear"}
     for ref, found in decisions.items():
         part = holding if holds(found["standing"]) else others
         standing = f"{STANDING_WORDS[found['standing']]}: {found['standing_reason']}"

@@ -202,5 +202,5 @@ def test_a_proposal_replaces_nothing_until_it_is_accepted(project):
     record(project, "D1")
     assert "D1 stays as it is" in record(project, "D2", "--status", "proposed", "--supersede", "D1").stderr
     assert "superseded" not in project.run("register", "show", "cache").stdout.lower()
-    record(project, "D2", "--supersede", "D1")
-    assert "Superseded by: D2" in project.run("register", "show", "cache").stdout
+    record(project, "D2")
+    assert "[superseded]\nChosen: On disk\nSuperseded by: D2" in project.run("register", "show", "cache").stdout

@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -68,11 +69,11 @@ def test_what_is_not_settled_waits(project):
     record(project, "D1", "Tape")
     record(project, "D2", "Disk", "--supersede", "D1", "--status", "proposed")
     said = publish(project).stderr
-    assert "D1 was left out: it is superseded" in said and "D2 was left out: it is proposed" in said
-    assert not (project.root / LOG).exists()
+    assert "D2 was left out: it is proposed" in said
+    assert states(project) == {"cache#register/D1": ("Store: Tape", [])}
     record(project, "D2", "Disk")
     publish(project)
-    assert states(project)["cache#register/D1"] == ("Store: Tape", ["cache#register/D2"])
+    assert states(project)["cache#register/D1"] == ("Store: Tape", ["cache#register-2/D1"])
 
 
 def test_a_circle_of_successors_is_left_out(project):
@@ -164,6 +165,7 @@ def name_used_again(project):
     record(project, "D1", "Tape")
     record(project, "D2", "Disk", "--supersede", "D1")
     publish(project)
+    project.write(LOG, re.sub(r"\d{4}-\d\d-\d\d", "2026-01-08", project.read(LOG)))
     project.archive("cache", "2026-01-09")
     project.log("cache", phase("Implementation", "2026-02-01", "**Anew** — again"))
     return project

@@ -244,7 +244,10 @@ def test_a_title_loses_only_its_number_and_the_file_name_gives_the_number(headin
 
 def test_deciders_and_a_date_from_the_name():
     document = read(f"---\ndecision-makers: [ops, 'dev (api, web)']\n---\n# Cache{BODY}", "20250501-cache")
-    assert (document.facts["deciders"], document.facts["number"]) == (["ops", "dev (api, web)"], "")
+    assert (document.phases[0].decisions[0].details, document.facts["number"]) == (
+        {"deciders": ("ops", "dev (api, web)")},
+        "",
+    )
     assert document.phases[0].date == "2025-05-01"
 
 

@@ -93,6 +93,7 @@ def test_an_end_in_nine_places(label, word, standing):
         ("_Rejected in review on 2026-02-01._", "rejected"),
         ("> **Status:** Won't do", "rejected"),
         ("> **Replaced by** `use-disk`", "superseded"),
+        ("> **Status:** Blorped", "unclear"),
         ("> **Partly superseded.**", "unclear"),
         ("**Status:** Draft", None),
         ("**Status:** Ready for implementation", None),

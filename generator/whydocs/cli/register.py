@@ -86,8 +86,7 @@ def record(start: Path, /, project: str | None, blocking: bool, supersede: str, 
         raise WhydocsError(str(error), _WRITE_FAILURE) from error
     report(f"recorded {entry.project}/{entry.slug}/{entry.decision_id} ({entry.status})")
     if old_id and entry.status == "proposed":
-        advice = f"when {entry.decision_id} is accepted, record it again with --supersede {old_id}"
-        click.echo(f"A proposal replaces nothing, so {old_id} stays as it is; {advice}.", err=True)
+        click.echo(f"{old_id} stays as it is until {entry.decision_id} is accepted.", err=True)
 
 
 def _refuse_secrets(names: dict[str, str]) -> None:

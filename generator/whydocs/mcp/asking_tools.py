@@ -5,6 +5,7 @@ from typing import Annotated
 from whydocs.mcp.tool import Reply, Tool, described
 from whydocs.mcp.workspace import Workspace
 from whydocs.memory.database import DatabaseError
+from whydocs.model.details import DETAILS
 from whydocs.model.standing import Standing
 from whydocs.query.brief.private import private_topics
 from whydocs.query.filters import Filters
@@ -24,6 +25,8 @@ Projects = Annotated[Names, described("Only these, where there are several proje
 Standings = Annotated[tuple[Standing, ...], described("Only decisions with these standings")]
 Meaning = Annotated[bool | None, described("Also compare meanings. May download a small model; default: the setting")]
 
+_DETAIL_KEYS = ", ".join(detail.key for detail in DETAILS)
+
 
 class Search(Tool):
     """Find recorded decisions, rejected alternatives, open questions and proposals, best first. Rely on a decision
@@ -35,13 +38,15 @@ class Search(Tool):
     capability: Annotated[Names, described("Only these capabilities")] = ()
     standing: Standings = ()
     kind: Annotated[tuple[Kind, ...], described("Only results of these kinds")] = ()
+    having: Annotated[dict[str, str] | None, described(f"Only ADRs with these values of: {_DETAIL_KEYS}")] = None
     project: Projects = ()
     meaning: Meaning = None
     limit: Limit = 10
 
     def run(self, workspace: Workspace) -> Reply:
         inquiry = workspace.inquiry()
-        filters = Filters(listed(self.capability), self.kind, self.standing, listed(self.project))
+        details = list((self.having or {}).items())
+        filters = Filters(listed(self.capability), self.kind, self.standing, listed(self.project), details)
         results = inquiry.search(self.query, filters, meaning=self.meaning)
         data = [hit_data(inquiry.catalog, hit) for hit in results.hits[: self.limit]]
         return _reply(inquiry, data, results.limit, results.warning() if data else "Nothing matches. Try other words.")

@@ -60,12 +60,15 @@ def entry_hits(entries: Iterable[RegisterEntry]) -> Iterator[str]:
     return columns([("slug", "id", "status", "title"), *rows])
 
 
-def entry_details(entries: Iterable[RegisterEntry]) -> Iterator[str]:
+def entry_details(entries: Sequence[RegisterEntry]) -> Iterator[str]:
+    proposals = {entry.decision_id for entry in entries if entry.status == "proposed"}
     for entry in entries:
         blocking = ", BLOCKING" if entry.blocking else ""
         yield f"## {one_line(entry.decision_id)}: {one_line(entry.title)}  [{entry.status}{blocking}]"
         yield f"Chosen: {printable(entry.chosen)}"
-        optional = {"Why": entry.rationale, "Rejected": entry.alternatives, "Superseded by": entry.superseded_by}
+        is_pending = entry.status != "superseded" and entry.superseded_by in proposals
+        successor = "Proposed successor" if is_pending else "Superseded by"
+        optional = {"Why": entry.rationale, "Rejected": entry.alternatives, successor: entry.superseded_by}
         for label, text in optional.items():
             if text:
                 yield f"{label}: {printable(text)}"

@@ -3,6 +3,7 @@
 import json
 
 from whydocs.model.catalog import CatalogDecision
+from whydocs.model.details import DETAILS
 from whydocs.model.marks import Mark
 from whydocs.model.verification import Verification
 
@@ -21,6 +22,7 @@ def decision_data(decision: CatalogDecision) -> dict[str, object]:
         "rationale": decision.rationale,
         "capabilities": decision.capabilities,
         "inferred_capabilities": decision.inferred_capabilities,
+        **{detail.key: decision.written.details.get(detail.key, ()) for detail in DETAILS},
         "standing": decision.standing,
         "stated_status": decision.written.stated_status or decision.authors_word or None,
         "standing_reason": decision.reason,

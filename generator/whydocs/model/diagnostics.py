@@ -47,7 +47,7 @@ RULES = {
     "unread-design": Rule("note", "Write each as `### D1: Title`, or add your heading to `decision-headings`."),
     "unread-record": Rule("note", "If it is a record, give it a number in its name and save it in a known format."),
     "unread-log": Rule("note", "Start each entry with a dated heading."),
-    "unknown-status": Rule("note", "Use a usual word, or record the standing with `whydocs mark`."),
+    "unknown-status": Rule("note", "Use a usual word, or say what yours means under `[statuses]`."),
     "unclear-list": Rule("note", "Write each decision as a numbered item with a bold title."),
     "unknown-record-link": Rule("note", "Link to the record's file, or record the link with `whydocs mark`."),
     "untagged-reversal": Rule("note", "Add the tag that the message gives."),

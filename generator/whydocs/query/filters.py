@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.config import Config
+from whydocs.model.details import DETAILS
 from whydocs.model.diagnostics import Problem
 from whydocs.model.errors import UsageError, did_you_mean
 from whydocs.model.text import one_line
@@ -18,11 +19,14 @@ class Filters(NamedTuple):
     kinds: Collection[str] = ()
     standings: Collection[str] = ()
     projects: Collection[str] = ()
+    details: Collection[tuple[str, str]] = ()  # each a key of `DETAILS` and a value
 
     def checked(self, catalog: Catalog, config: Config) -> "Filters":
         """The same with real names. A misspelt name is an error, because an empty answer would be believed."""
         for name in self.projects:
             _check_project(catalog, name)
+        for key, value in self.details:
+            _check_detail(catalog, key, value)
         return self._replace(capabilities=capability_names(catalog, config, self.capabilities))
 
     def admit(self, catalog: Catalog, finding: Finding) -> bool:
@@ -33,20 +37,39 @@ class Filters(NamedTuple):
         if self.capabilities and set(self.capabilities).isdisjoint(finding.capabilities):
             return False
         if finding.kind == "decision":
-            return self.admit_decision(catalog.decisions[finding.ref])
-        # Only a decision has a standing.
-        return not self.standings and self._admit_project(catalog.changes[finding.change].project)
+            decision = catalog.decisions[finding.ref]
+            twin = catalog.decisions.get(decision.twin or "", decision)
+            return self.admit_decision(decision) and (self._has_details(decision) or self._has_details(twin))
+        # Only a decision has a standing or details.
+        return not self.standings and not self.details and self._admit_project(catalog.changes[finding.change].project)
 
     def admit_decision(self, decision: CatalogDecision) -> bool:
         if self.standings and decision.standing not in self.standings:
             return False
         return self._admit_project(decision.project)
 
+    def _has_details(self, decision: CatalogDecision) -> bool:
+        met = {key for key, value in self.details if value.casefold() in _values(decision, key)}
+        return met == {key for key, _ in self.details}
+
     def _admit_project(self, project: str | None) -> bool:
         return not self.projects or project in self.projects
 
 
 NO_FILTERS = Filters()
+
+
+def _values(decision: CatalogDecision, key: str) -> set[str]:
+    return {value.casefold() for value in decision.written.details.get(key, ())}
+
+
+def _check_detail(catalog: Catalog, key: str, value: str) -> None:
+    keys = [detail.key for detail in DETAILS]
+    if key not in keys:
+        raise UsageError(f"'{key}' is no field of a record; there are: {', '.join(keys)}")
+    known = {value for decision in catalog.decisions.values() for value in _values(decision, key)}
+    if value.casefold() not in known:
+        raise UsageError(f"no record has '{value}' under {key}{did_you_mean(value, known)}")
 
 
 def capability_names(catalog: Catalog, config: Config, written: Iterable[str]) -> list[str]:

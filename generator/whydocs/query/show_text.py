@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from whydocs.model.catalog import Catalog, CatalogDecision
+from whydocs.model.details import shown_details
 from whydocs.model.text import counted, one_line, printable
 from whydocs.query.show import Story
 from whydocs.query.wording import evidence_line, later_decisions, link_line, mark_line, statement_line, without_twins
@@ -47,7 +48,8 @@ def _heading(decision: CatalogDecision) -> str:
         facts.append(f"labelled {decision.label}")
     if decision.routine:
         facts.append("routine")
-    return f"{decision.title}\n{' · '.join(facts)}\n{decision.phase.path}:{decision.line}"
+    details = [f"{detail.heading}: {', '.join(values)}" for detail, values in shown_details(decision.written.details)]
+    return "\n".join([decision.title, " · ".join(facts), *details, f"{decision.phase.path}:{decision.line}"])
 
 
 def _standing(catalog: Catalog, decision: CatalogDecision) -> Iterator[str]:

@@ -15,7 +15,7 @@ from whydocs.resolve.impressions import Impressions
 from whydocs.resolve.links import links_of_marks, marked_twins, without_contradicted, without_cycles
 from whydocs.resolve.marks import MarkResolver, without_overruled
 from whydocs.resolve.project_files import ProjectFiles
-from whydocs.resolve.record_copies import without_copies
+from whydocs.resolve.record_copies import with_record_twins, without_copies
 from whydocs.resolve.references import ReferenceIndex
 from whydocs.resolve.relevance import with_relevance
 from whydocs.resolve.requirements import traced_requirements
@@ -49,7 +49,7 @@ def build_catalog(
     changes = _with_abandoned(changes, marks)
     decisions = _with_marked_capabilities(tags.decisions, marks)
 
-    twins = marked_twins(impressions.twins, marks)
+    twins = marked_twins(with_record_twins(impressions.twins, changes), marks)
     stated, unclear_links = stated_links(decisions, changes, references)
     links, cycles = without_cycles([*tags.links, *stated, *links_of_marks(marks, twins)])
     twins = without_contradicted(twins, links)

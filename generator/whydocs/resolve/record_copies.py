@@ -1,9 +1,10 @@
-"""Leaves out copies of records."""
+"""Finds records that are written twice. A copy is left out, and a design's decision is a twin."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from whydocs.model.catalog import Change
+from whydocs.model.references import format_reference
 from whydocs.resolve.record_index import document_of, file_name, title_of
 
 
@@ -22,5 +23,28 @@ def without_copies(changes: Sequence[Change]) -> list[Change]:
 
 
 def _identities(record: Change) -> set[str]:
-    title = " ".join(re.findall(r"\w+", title_of(record).casefold()))
-    return {file_name(record.folder), title} - {"", "adr"}
+    return {file_name(record.folder), _title_key(title_of(record))} - {"", "adr"}
+
+
+def with_record_twins(twins: Mapping[str, str], changes: Mapping[str, Change]) -> dict[str, str]:
+    """Pairs an ADR in a change's folder with the decision of the same title in that change's design."""
+    twins = dict(twins)
+    for record in changes.values():
+        holder = changes.get(record.id.partition("/")[0]) if record.kind == "adr" else None
+        if holder is None or holder.kind != "change":
+            continue
+        own = format_reference(record.id, record.phases[0].slug, 1)
+        for ref, title in _design_titles(holder):
+            if title == _title_key(title_of(record)) and ref not in twins and own not in twins:
+                twins[own], twins[ref] = ref, own
+    return twins
+
+
+def _design_titles(change: Change) -> Iterator[tuple[str, str]]:
+    for phase in change.phases:
+        for decision in phase.record.decisions if phase.source == "design" else ():
+            yield format_reference(change.id, phase.slug, decision.number), _title_key(decision.title)
+
+
+def _title_key(title: str) -> str:
+    return " ".join(re.findall(r"\w+", title.casefold()))

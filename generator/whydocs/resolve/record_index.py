@@ -79,6 +79,11 @@ def id_of(record: Change) -> RecordId | None:
     return parse_id(str(document_of(record).facts.get("id", "")))
 
 
+def shown_id(record: Change) -> str:
+    """Such as "ADR 3" or "OPS-1". Empty if it has none."""
+    return str(id_of(record) or "").replace("ADR-", "ADR ")
+
+
 def title_of(record: Change) -> str:
     return record.phases[0].record.decisions[0].title
 

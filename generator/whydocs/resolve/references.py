@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import dropwhile
 from typing import Self
 
@@ -11,16 +12,16 @@ from whydocs.model.catalog import Catalog, Change, Phase
 from whydocs.model.config import Config
 from whydocs.model.diagnostics import Problem
 from whydocs.model.errors import did_you_mean
-from whydocs.model.record_ids import without_ending
+from whydocs.model.record_ids import RecordId, parse_id, without_ending
 from whydocs.model.references import change_name, format_reference, parse_reference, phase_slug
 from whydocs.resolve.namesakes import begun_by
-from whydocs.resolve.record_index import primary_first
+from whydocs.resolve.record_index import RecordIndex, primary_first
 
 _MOST_CHOICES = 20
 _MOST_COMPARISONS = 20_000  # a suggestion compares with every known name, so only the first mistakes get one
 
 _PROJECT_PREFIX = re.compile(r"(\w[\w.-]*):\s*(?!/)(.+)", re.S)  # api:add-cache#plan/D1
-_RECORD_NUMBER = re.compile(r"ADR[- ]?0*(\d{1,9})", re.I)  # ADR-7, adr 0007
+_RECORD_ID = re.compile(r"(?:ADR[- ]?|(?:ADR-)?[A-Z]{2,}-)\d{1,6}[a-z]?", re.I)  # ADR-7, adr 0004a, OPS-001
 _LABEL = re.compile(r"[^\W_]{0,8}-?\d[\w.-]{0,10}|[A-Z]")  # 2a, D1.2, G1, B
 
 # A phase's slug, or None for any phase, with a decision's number or its author's label.
@@ -123,7 +124,7 @@ class ReferenceIndex:
         if prefix in self._by_prefix:
             return [self._projects.get(self._by_prefix[prefix], _ProjectIndex())], prefixed[2]
         has_colon_in_its_name = any(index.named(written.partition("#")[0]) for index in own)
-        names_a_decision = "#" in prefixed[2] or _RECORD_NUMBER.fullmatch(prefixed[2])
+        names_a_decision = "#" in prefixed[2] or _as_id(prefixed[2])
         if has_colon_in_its_name or not names_a_decision:
             return own, written
         return [], written
@@ -209,6 +210,11 @@ class _ProjectIndex:
         self._by_folder[folder].append(change)
         self._by_name[change_name(folder)].append(change)
 
+    @cached_property
+    def by_record_id(self) -> RecordIndex:
+        """Ask only once all changes are in."""
+        return RecordIndex(self.records)
+
     def named(self, written: str) -> list[Change]:
         """By id, else by folder name, else by the name under another archive date."""
         name = written.casefold()
@@ -255,13 +261,12 @@ def _not_a_reference(written: str) -> Problem:
 
 
 def _records(written: str, local: str, scope: list[_ProjectIndex]) -> list[str] | Problem:
-    """The ADRs that a number or a path means."""
+    """The ADRs that an id or a path means."""
     records = [record for index in scope for record in index.records]
-    number = _RECORD_NUMBER.fullmatch(local)
-    if number:
-        found = primary_first([record for record in records if _number_of(record) == number[1]])
+    if wanted := _as_id(local):
+        found = primary_first([record for index in scope for record in index.by_record_id.with_id(wanted)])
         if not found:
-            return Problem("unknown-reference", f"'{written}': no ADR has the number {number[1]}")
+            return Problem("unknown-reference", f"'{written}': no ADR has {_described(wanted)}")
     else:
         path = local.removeprefix("./").casefold()
         found = [record for record in records if path == record.folder.casefold()]
@@ -271,9 +276,12 @@ def _records(written: str, local: str, scope: list[_ProjectIndex]) -> list[str] 
     return [ref for record in found for ref in _references(record)]
 
 
-def _number_of(record: Change) -> str | None:
-    number = record.documents[record.folder].facts.get("number")
-    return (str(number).lstrip("0") or "0") if number else None
+def _as_id(text: str) -> RecordId | None:
+    return parse_id(text[:-1].upper() + text[-1].lower()) if _RECORD_ID.fullmatch(text) else None
+
+
+def _described(wanted: RecordId) -> str:
+    return f"the id {wanted}" if wanted.prefix else f"the number {wanted.number}{wanted.letter}"
 
 
 def _paths_of(record: Change) -> tuple[str, str]:

@@ -25,6 +25,7 @@
     capability: ({ capabilities }, name) => (name === "-" ? !capabilities.length : capabilities.includes(name)),
     standing: (decision, standing) => decision.standing === standing,
     agent: (decision, agent) => decision.agent === agentFamily(agent),
+    having: ({ traits }, choice) => traits.includes(choice),
     only: (decision, choice) => Object.hasOwn(ONLY, choice) && ONLY[choice](decision),
     from: ({ date }, day) => date >= day,
     to: ({ date }, day) => date !== "" && date <= day,

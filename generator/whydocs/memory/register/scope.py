@@ -67,6 +67,7 @@ class Register:
             entry = entry._replace(project=self._name_for(entry.slug))
             if supersede is not None:
                 store.supersede(self._database, supersede, entry)
+            store.take_effect(self._database, entry)
             self._write(entry)
         return entry
 

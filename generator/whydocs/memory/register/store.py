@@ -64,17 +64,27 @@ def set_owner(database: sqlite3.Connection, entry: RegisterEntry, repository: in
 
 
 def supersede(database: sqlite3.Connection, old_id: str, successor: RegisterEntry) -> None:
-    """A proposal replaces nothing, but the entry that it names has to exist."""
+    """A proposal is only noted as the successor. It replaces nothing until `take_effect`."""
     old = successor._replace(decision_id=old_id, superseded_by=successor.decision_id)
     known = [entry.decision_id for entry in entries(database, old.project, old.slug)]
     if old_id not in known:
         problem = f"{old.project}/{old.slug} has no {old_id} to supersede{did_you_mean(old_id, known)}"
         raise WhydocsError(f"nothing was recorded: {problem}", NOTHING_TO_SUPERSEDE)
-    if successor.status != "proposed":
-        database.execute(
-            f"UPDATE decisions SET status = 'superseded', superseded_by = :superseded_by WHERE {_IS_ENTRY}",
-            old._asdict(),
-        )
+    if successor.status == "proposed":
+        change = f"SET superseded_by = :superseded_by WHERE {_IS_ENTRY} AND status != 'superseded'"
+    else:
+        change = f"SET status = 'superseded', superseded_by = :superseded_by WHERE {_IS_ENTRY}"
+    database.execute(f"UPDATE decisions {change}", old._asdict())
+
+
+def take_effect(database: sqlite3.Connection, entry: RegisterEntry) -> None:
+    """Where the stored entry is a proposal and this one accepts it, what it proposed to replace is superseded."""
+    database.execute(
+        f"""UPDATE decisions SET status = 'superseded'
+        WHERE (project, slug, superseded_by) = (:project, :slug, :decision_id) AND :status = 'accepted'
+            AND EXISTS (SELECT 1 FROM decisions WHERE {_IS_ENTRY} AND status = 'proposed')""",
+        entry._asdict(),
+    )
 
 
 def entries(database: sqlite3.Connection, project: str, slug: str | None = None) -> list[RegisterEntry]:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog, CatalogDecision
+from whydocs.model.details import shown_details
 from whydocs.model.marks import PAIR_KINDS, Mark, MarkKind
 from whydocs.model.records import Alternative
 from whydocs.model.standing import NOTHING_RECORDED
@@ -69,6 +70,7 @@ class PageEntry(NamedTuple):
     checked_on: str | None
     statement: str  # written by a model
     finding: str  # the verdict of its verification, with the day
+    details: Sequence[str]  # such as "Tags: cache, speed"
     marks: Sequence[MarkNote]
     twin: Link | None
     other_anchors: Sequence[str]  # its twin's
@@ -127,6 +129,10 @@ class EntryWriter:
             proposed_changes=self._links(decision.proposed_changes),
             doubted_by=self._links(decision.doubted_by),
             checked_on=decision.checked_on,
+            details=[
+                f"{detail.heading}: {escape_text(', '.join(values))}"
+                for detail, values in shown_details(decision.written.details)
+            ],
             statement=escape_text(decision.verification.statement) if decision.verification else "",
             finding=_finding(decision),
             marks=self._marks(decision),

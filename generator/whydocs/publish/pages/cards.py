@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from whydocs.markdown.html import Block, text_of, title_html
 from whydocs.model.catalog import CatalogDecision
+from whydocs.model.details import shown_details
 from whydocs.model.text import shorten
 from whydocs.publish.decisions.addresses import page_anchor
 from whydocs.publish.pages.context import Context
@@ -37,8 +38,10 @@ class Cards:
         return Block("prose", str(self._macros.in_phase(decision, title, body, relations)), decision.line)
 
     def _relations(self, decision: CatalogDecision) -> Markup:
-        if decision.supersedes or decision.amends or decision.twin or decision.marks or decision.verification:
-            return Markup(self._macros.relations(decision))
+        details = shown_details(decision.written.details)
+        is_linked = decision.supersedes or decision.amends or decision.twin
+        if is_linked or details or decision.marks or decision.verification:
+            return Markup(self._macros.relations(decision, details))
         return Markup()
 
     def _keep_short_forms(self, decision: CatalogDecision, lead: Markup, relations: Markup) -> None:

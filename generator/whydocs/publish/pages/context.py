@@ -30,6 +30,7 @@ from whydocs.publish.pages.host import Host, Hosts, find_host
 from whydocs.publish.pages.titles import change_title, readable_period
 from whydocs.publish.safe_markdown import code_span, escape_text, safe_inline
 from whydocs.resolve.exclusion import excluded, published
+from whydocs.resolve.record_index import shown_id
 from whydocs.system.templates import project_environment
 
 
@@ -197,8 +198,7 @@ class Context:
         change = self.catalog.changes.get(decision.change)
         if change is None or change.kind != "adr":
             return ""
-        number = change.documents[change.folder].facts.get("number", "")
-        return f"ADR {number}" if number != "" else ""
+        return shown_id(change)
 
     def record_of(self, change: Change) -> CatalogDecision | None:
         """The one decision of an ADR."""

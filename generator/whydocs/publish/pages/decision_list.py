@@ -1,12 +1,13 @@
 """The list of all decisions, and the data that its filters work on."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.decision_json import as_json
+from whydocs.model.details import DETAILS, shown_details
 from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
@@ -22,7 +23,23 @@ def decision_pages(context: Context, views: Mapping[str, ChangeView]) -> Iterato
     agents = Counter(agent_family(decision.phase.record.agent_type) for decision in context.listed)
     choices = sorted(agent for agent, _ in agents.most_common(_MOST_AGENTS) if agent)
     twins = len(context.catalog.decisions) - len(context.listed)
-    return _pages(context, views).render("decisions.html", agents=choices, twins=twins)
+    return _pages(context, views).render("decisions.html", agents=choices, twins=twins, details=_choices(context))
+
+
+def _choices(context: Context) -> dict[str, list[tuple[str, str]]]:
+    """Of the filter `having`, under their headings."""
+    found: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for decision in context.listed:
+        for heading, choice, words in _details(context, decision):
+            found[heading].setdefault(choice, words)
+    return {detail.heading: sorted(found[detail.heading].items()) for detail in DETAILS if detail.heading in found}
+
+
+def _details(context: Context, decision: CatalogDecision) -> Iterator[tuple[str, str, str]]:
+    """Each value with its heading and its choice in the filter. A listed decision stands for its twin too."""
+    for version in filter(None, (decision, context.catalog.decisions.get(decision.twin or ""))):
+        for detail, values in shown_details(version.written.details):
+            yield from ((detail.heading, f"{detail.key}:{value.lower()}", value) for value in values)
 
 
 def filter_data(context: Context, views: Mapping[str, ChangeView]) -> tuple[str, str]:
@@ -53,6 +70,7 @@ def _row(context: Context, decision: CatalogDecision, page: int) -> list[object]
         "checked": decision.checked_on,
         "doubted": decision.doubted_by and decision.holds,
     }
+    choices = [choice for _, choice, _ in _details(context, decision)]
     return [
         decision.ref,
         page,
@@ -60,6 +78,6 @@ def _row(context: Context, decision: CatalogDecision, page: int) -> list[object]
         date or "",
         agent_family(decision.phase.record.agent_type),
         context.pages_of(decision),
-        [trait for trait, applies in traits.items() if applies],
+        [trait for trait, applies in traits.items() if applies] + choices,
         decision.project or "",
     ]

@@ -34,6 +34,8 @@ class Searcher:
 
     def search(self, question: str, filters: Filters, meaning: bool | None, *, with_own_alternatives: bool) -> Results:
         """With `meaning` None, the setting decides."""
+        if not question.strip() and any(filters):
+            return self._listed(filters)
         unknown = unknown_words(self._words, question)
         guessed = self._guessed(unknown)
         matches = rank(self._words, question, guessed)
@@ -48,6 +50,11 @@ class Searcher:
             if filters.admit(self._catalog, finding):
                 hits.append(Hit(finding, score, place in fitting))
         return Results(hits, unknown, f"{guess_remark(guessed)} {limit}".strip())
+
+    def _listed(self, filters: Filters) -> Results:
+        """With no words, all that the filters let through, the newest first."""
+        admitted = [found for found in self._findings if not found.decision and filters.admit(self._catalog, found)]
+        return Results([Hit(finding, 1.0, True) for finding in admitted], [])
 
     def _guessed(self, unknown: list[str]) -> dict[str, list[str]]:
         """What each word may mean. One that has synonyms is spelt rightly."""

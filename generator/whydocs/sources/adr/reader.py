@@ -16,6 +16,7 @@ from whydocs.sources.adr.options import read_alternatives
 from whydocs.sources.adr.record_tags import attach_record_tags, is_all_tags
 from whydocs.sources.adr.title import read_title
 from whydocs.sources.fields.decision_status import set_status
+from whydocs.sources.fields.details import read_details
 from whydocs.sources.fields.file_status import file_links, file_status
 from whydocs.sources.fields.labelled import Field, fields_in, fields_of_file, read_front_matter
 from whydocs.sources.fields.outline import ABOUT_OPTIONS, Outline, Section, outline_of, paragraphs
@@ -26,7 +27,6 @@ from whydocs.text.dates import is_ambiguous, read_date
 
 # "##Status", or a no-break space after the marks. Older renderers made headings of both.
 _HEADING_WITHOUT_SPACE = re.compile(r"^(\A#|#{2,6}|#(?=\xa0))(?:\xa0|(?=[^\W_]))", re.M)
-_BETWEEN_NAMES = re.compile(r"\s*(?:[,;]|\band\b)\s*(?![^()]{0,100}\))")  # but not inside "ops (api, web)"
 _CLOSING_PARAGRAPHS = 3
 
 
@@ -55,6 +55,7 @@ def read_tree(tree: Tree, front_matter: Facts, path: str, name: RecordName, of_i
 
     decision = _decision(outline, fields, title.text)
     decision.stated_links = tuple(links)
+    decision.details = read_details(fields)
     if status:
         set_status(decision, status, tree.diagnostics)
     record = PhaseRecord(
@@ -71,7 +72,6 @@ def read_tree(tree: Tree, front_matter: Facts, path: str, name: RecordName, of_i
     number = title.number if name.number is None else name.number
     facts: Facts = {
         "number": "" if number is None else str(number),
-        "deciders": _deciders(fields),
         "id": _id(fields, path, outline.title.text if outline.title else "", number),
     }
     return Document([record], tree.diagnostics, title=title.text, link_definitions=tree.link_definitions, facts=facts)
@@ -108,10 +108,13 @@ def _with_closing_lines(outline: Outline, fields: list[Field]) -> list[Field]:
 
 def _id(fields: list[Field], path: str, heading: str, number: int | None) -> str:
     """With its prefix or letter, wherever the record spells those out. Failing a number, its `id` field counts."""
+    in_name = parse_id(path.rpartition("/")[2])
     in_fields = [parse_id(field.value) for field in fields if field.name == "id"]
+    in_text = [*in_fields, parse_id(heading)]
     if number is None:
-        return str(next(filter(None, in_fields), ""))
-    spelt = filter(None, [*map(parse_id, path.split("/")[-1:]), *in_fields, parse_id(heading)])
+        # A name such as "SHA-256-hashes" looks like an id too, so the record's text has to repeat it.
+        return str(in_name if in_name and in_name in in_text else next(filter(None, in_fields), ""))
+    spelt = filter(None, [in_name, *in_text])
     fuller = [found for found in spelt if found.number == number and (found.prefix or found.letter)]
     return str(fuller[0] if fuller else RecordId("", number))
 
@@ -182,11 +185,3 @@ def _first_logged_date(outline: Outline) -> str | None:
     changelog = outline.find("changelog")
     entries = paragraphs(changelog.blocks) if changelog else ()
     return min(filter(None, (read_date(entry.text) for entry in entries)), default=None)
-
-
-def _deciders(fields: list[Field]) -> list[str]:
-    names = []
-    for field in fields:
-        if field.name == "deciders":
-            names += _BETWEEN_NAMES.split(without_links(field.value))
-    return list(dict.fromkeys(filter(None, names)))

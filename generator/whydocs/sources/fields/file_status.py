@@ -15,11 +15,13 @@ from whydocs.sources.fields.links import VERBS, Place, links_in, links_in_field,
 from whydocs.sources.fields.mentions import WIDE_SIGNS
 from whydocs.sources.fields.notices import banner, split_title
 from whydocs.sources.fields.outline import ABOUT_OPTIONS, Outline, Section, outline_of, paragraphs
+from whydocs.sources.fields.phrases import Phrases
 from whydocs.sources.fields.status import Status, deciding, read_status
 from whydocs.sources.fields.wording import wording
 
 # "https://img.shields.io/badge/status-rejected-red", "https://badgen.net/badge/ADR/rejected/red"
 _BADGE = re.compile(r"/badge/(?:adr[-_ ])?(?:status|adr)[-/]([^-/?)\s]+)", re.I)
+_PROGRESS = Phrases("status-doubts.progress")
 _IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")  # "Use a disk (supersedes ADR-3)"
 _OPENING_CHARACTERS = 20
 
@@ -34,7 +36,7 @@ def file_status(
 
 
 def end_of_change(text: str, tree: Tree, above_line: int) -> Status | None:
-    """What a design or a proposal says above that line, if it has ended. Its "Draft" is seldom updated."""
+    """What a design or a proposal says above that line, if it has ended or is unclear. "Draft" is seldom updated."""
     head = replace(tree, blocks=[block for block in tree.blocks if block.end < above_line], diagnostics=[])
     outline = outline_of(head)
     if outline.title and outline.title.level > 1:  # it opens a section, whose fields are not the file's
@@ -48,6 +50,8 @@ def end_of_change(text: str, tree: Tree, above_line: int) -> Status | None:
     )
     if status and status.standing == "amended" and PARTLY.are_in(status.word):  # it does not say which decisions
         return status._replace(standing="unclear")
+    if status and status.standing == "unclear" and not _PROGRESS.are_in(status.word):
+        return status
     return status if status and status.standing in ENDED else None
 
 

@@ -99,7 +99,8 @@ def links_in_status(value: str, line: int) -> list[StatedLink]:
         return links_in(value, line, "field")
     rest = words[word.end :]
     pointer = Masked(rest).text
-    if not MARK.match(_SEE.skip(pointer)):
+    is_a_verb = VERBS.ending(word.written) and MARK.match(pointer.lstrip(" :"))
+    if is_a_verb or not MARK.match(_SEE.skip(pointer)):
         return links_in(value, line, "field")
     is_partial = word.meaning == "amended" or PARTLY.are_in(MARK.split(pointer)[0])
     for see in _SEE.all_in(MARK.split(pointer)[0]):
@@ -119,8 +120,7 @@ def links_in_field(label: str, value: str, line: int) -> list[StatedLink]:
         return links
     verb = next(VERBS.all_in(label), None)
     names = without_signs(without_links(value))
-    is_a_placeholder = not names or value[0] in "{<[_" or NOTHING.opening(names) or "xx" in names.lower()
-    if verb is None or is_a_placeholder:
+    if verb is None or not names or _is_placeholder(value, names):
         return []
     kind = _kind_of(verb, label)
     slugs = [name.strip() for name in names.split(",")]
@@ -128,6 +128,13 @@ def links_in_field(label: str, value: str, line: int) -> list[StatedLink]:
         return [StatedLink(kind, verb.meaning.endswith("-by"), line, slug, slug, parse_id(slug)) for slug in slugs]
     # "Updated by: the platform team" speaks of no record.
     return [StatedLink(kind, verb.meaning.endswith("-by"), line, names)] if kind == "supersedes" else []
+
+
+def _is_placeholder(value: str, names: str) -> bool:
+    """True for "{link}", "ADR-XXXX" and "none so far", but not for the slug "no-cache"."""
+    nothing = NOTHING.opening(names)
+    says_nothing = nothing is not None and not names[nothing.end :].startswith("-")
+    return says_nothing or value[0] in "{<[_" or "xx" in names.lower()
 
 
 def _verb_before_link(link: re.Match[str]) -> str:

@@ -14,7 +14,7 @@ MARK = re.compile("[\ue000-\uf8ff]")  # Unicode leaves these characters to priva
 _ENDING = languages.any_of(RECORD_ENDINGS)
 _MENTION = re.compile(
     rf"""{LINK.pattern}
-    | (?<![\w./:-]) (?P<reference> [\w./:-]++ \# (?:[\w-]+/)? D\d+ | [\w.-]++ :[A-Z]+-\d+ )  # add-cache#plan/D1
+    | (?<![\w./:-]) (?P<reference> [\w./:-]++ \# (?:[\w-]+/)? D\d+ | (?a:[\w.-]++) :[A-Z]+-\d+ )  # add-cache#plan/D1
     | (?<![\w./:-]) (?P<file> [\w./:%-]+ {_ENDING} \b )                                      # adr/0003-cache.md
     | (?<![A-Za-z\d.§\#-])
       (?P<id> (?i:ADRs?) [\s_\#-]{{0,2}} (?:[A-Z]+-)? \d+ [a-z]?                             # ADR 3, ADR-API-003

@@ -13,7 +13,7 @@ from whydocs.model.standing import ENDED, Standing
 from whydocs.model.stated_links import StatedLink
 from whydocs.model.text import shorten
 from whydocs.sources.fields.limits import CLAUSE_END, PARTLY, is_limited
-from whydocs.sources.fields.links import NOTHING
+from whydocs.sources.fields.links import NOTHING, VERBS
 from whydocs.sources.fields.mentions import MARK, Masked
 from whydocs.sources.fields.phrases import Phrases, without_signs
 from whydocs.text.dates import DATE, read_date
@@ -55,7 +55,7 @@ class Statement(NamedTuple):
     def is_bare(self) -> bool:
         """No sentence goes on from the word, as it does in "Deprecated calls stay"."""
         rest = self.rest.lstrip()
-        goes_on = rest[:1].isalpha() or (self.rest[:1] == "-" and rest[1:2].isalpha())
+        goes_on = rest[:1].isalpha() or _has_object(rest) or (self.rest[:1] == "-" and rest[1:2].isalpha())
         if not goes_on:
             return True
         connective = _CONNECTIVES.opening(without_signs(rest))
@@ -71,6 +71,8 @@ class Statement(NamedTuple):
             rest = _CONNECTIVES.skip(rest[date.end() :])
             if not rest:
                 return True
+        if _has_object(self.rest):
+            return False
         is_a_number = rest[:1].isdigit() and _SEE.are_in(self.rest.removesuffix(rest))
         return MARK.match(rest) is not None or is_a_number
 
@@ -94,9 +96,17 @@ def opening_statement(text: str, line: int = 1) -> Statement | None:
             qualifier = rest
         rest = rest[before.end :].lstrip(" -_")
     after = rest[word.end :]
+    verb = VERBS.ending(word.written)
+    if verb and not verb.meaning.endswith("-by") and _has_object(after):
+        return None  # the German "Ersetzt ADR-3" says what this one replaces
     written = qualifier.removesuffix(after) or word.written
     status = _narrowed(Status(written, cast(Standing, word.meaning), line), after)
     return Statement(status, first_sentence(after), _DOUBTS.meaning(word.written))
+
+
+def _has_object(rest: str) -> bool:
+    """As in "Replaced ADR-3", where the word may be a verb in the past tense."""
+    return MARK.match(rest.lstrip(" :")) is not None
 
 
 def _narrowed(status: Status, after: str) -> Status:
