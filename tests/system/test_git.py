@@ -48,7 +48,8 @@ def test_a_refusal_is_reported_as_one(repository, monkeypatch, caplog):
     repository.commit("Start")
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     warn_once.cache_clear()
-    repository.run("why", "src/cache.py", code=None)
+    answer = repository.run("why", "src/cache.py", code=None)
+    assert "text alone, since git refuses" in answer.stdout + answer.stderr
     assert caplog.text.count("another user owns; if you trust it, run: git config --global --add safe.directory") == 1
     assert "safe.directory" in repository.run("diff", "HEAD", code=1).stderr
 

@@ -124,3 +124,12 @@ def try_git(folder: Path, *arguments: str) -> str | None:
         return None
     except GitError:
         return None
+
+
+def refusal(folder: Path) -> str | None:
+    """Why git does not trust the repository here, and the remedy."""
+    try:
+        git(folder, "rev-parse", "--git-dir")
+    except GitError as error:
+        return str(error) if isinstance(error, UntrustedError) else None
+    return None

@@ -8,7 +8,7 @@ from whydocs.model.text import one_line
 from whydocs.query.why.commits import Commit, History, line_commits, merge_of, trail
 from whydocs.query.why.path_keys import FileNames, Place
 from whydocs.query.why.ties import PathIndex, Tie, Tied, commit_ties, line_ties, ranked, text_ties
-from whydocs.system.git import GitError
+from whydocs.system.git import GitError, refusal
 
 
 class Trace(NamedTuple):
@@ -26,7 +26,7 @@ class Tracer:
         self._files = FileNames(files)
 
     def trace(self, places: Sequence[Place]) -> Trace:
-        limits = list(_limits(self._history))
+        limits = list(_limits(self.root, self._history))
         paths = [place.path for place in places]
         ties: list[Tie] = []
         if self._history:
@@ -58,9 +58,13 @@ class Tracer:
         return line_ties(self.index, commits, f"{place.path}:{lines}")
 
 
-def _limits(history: History | None) -> Iterator[str]:
+def _limits(root: Path, history: History | None) -> Iterator[str]:
     if history is None:
-        yield "There is no git history to read here, so the answer comes from the text alone."
+        refused = refusal(root)
+        if refused:
+            yield f"The answer comes from the text alone, since {refused}"
+        else:
+            yield "There is no git history to read here, so the answer comes from the text alone."
     elif history.is_shallow:
         yield "This clone is shallow, so older commits are missing from the answer; 'git fetch --unshallow' gets them."
     elif history.is_cut:
