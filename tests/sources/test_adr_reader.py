@@ -69,6 +69,13 @@ def test_every_layout_gives_the_same_record(head):
         ("Accepted (superseded by ADR-9)", "superseded"),
         ("~~Accepted~~ Deprecated", "retired"),
         ("Proposed → Accepted", "in-force"),
+        ("Rejected → Accepted", "in-force"),
+        ("Accepted\n\n**Implementation status:** abandoned", "in-force"),
+        ("Accepted\n\nUpdate 2024-05-01: deprecated", "retired"),
+        ("Accepted\n\nSuperseded ADR-3 last year", "in-force"),
+        ("Accepted\n\nSuperseded by: TBD", "in-force"),
+        ("Superseded by ADR-9 on the basis of cost", "superseded"),
+        ("{proposed | rejected | accepted | superseded by ADR-0123}", "unclear"),
         ("Superceded", "superseded"),
         ("Partly superseded", "amended"),
         ("Superseded by ADR-9 for writes; reads stay as they are.", "amended"),
@@ -157,6 +164,8 @@ def test_links_in_a_status(status, stated):
         ("Supersedes: api:ADR-3", {"supersedes api:ADR-3"}),
         ("Supersedes: none (extends ADR-3)", set()),
         ("Supersedes: —\nRelated: ADR-3", set()),
+        ("Updated by: ops", set()),
+        ("Superseded by: not superseded yet", set()),
         ("Updated by: the platform team, 2024-05-01", set()),
     ],
 )
@@ -249,6 +258,11 @@ def test_deciders_and_a_date_from_the_name():
         "",
     )
     assert document.phases[0].date == "2025-05-01"
+
+
+def test_prose_is_no_tag_or_category():
+    found = decision(f"# Cache\n\nTags: a,\nb\nIt was slow, so\n\n## Domain\n\nOrders have lines, and prices.{BODY}")
+    assert found.details == {"tags": ("a", "b")}
 
 
 def test_an_ambiguous_date_is_not_guessed():
@@ -386,6 +400,7 @@ def test_links_in_other_languages(status, stated):
         ("Remplacé par l'ADR 9", {"supersedes by 9"}),
         ("Заменён ADR-9", {"supersedes by 9"}),
         ("已被 ADR-9 取代", {"supersedes by 9"}),
+        ("採用（ADR-9 により一部置き換え）", {"amends by 9"}),
         ("已被 ADR-9 部分取代", {"amends by 9"}),
         ("置き換え済み（[ADR-9](0009-disk.md) により置き換え）", {"supersedes by 9"}),
         ("대체됨(→ 009)", {"supersedes by 9"}),

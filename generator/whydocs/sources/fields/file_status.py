@@ -16,7 +16,7 @@ from whydocs.sources.fields.mentions import WIDE_SIGNS
 from whydocs.sources.fields.notices import banner, split_title
 from whydocs.sources.fields.outline import ABOUT_OPTIONS, Outline, Section, outline_of, paragraphs
 from whydocs.sources.fields.phrases import Phrases
-from whydocs.sources.fields.status import Status, deciding, read_status
+from whydocs.sources.fields.status import Status, deciding, lists_choices, read_status
 from whydocs.sources.fields.wording import wording
 
 # "https://img.shields.io/badge/status-rejected-red", "https://badgen.net/badge/ADR/rejected/red"
@@ -101,11 +101,12 @@ def links_in_fields(fields: Iterable[Field]) -> Iterator[StatedLink]:
     for field in fields:
         if field.name == "link":
             yield from links_in_field(field.label, field.value, field.line)
-        elif field.name == "status" and is_first_status:
-            yield from links_in_status(field.value, field.line)
+        elif field.name == "status" and not lists_choices(field.value):
+            if is_first_status:
+                yield from links_in_status(field.value, field.line)
+            else:  # below "Accepted", "Superseded ADR-3" may be a past tense
+                yield from links_in(field.value, field.line, "field")
             is_first_status = False
-        elif field.name == "status":  # below "Accepted", "Superseded ADR-3" may be a past tense
-            yield from links_in(field.value, field.line, "field")
 
 
 def links_in_title(title: str, line: int) -> Iterator[StatedLink]:

@@ -15,7 +15,7 @@ _LIMITS = Phrases("parts.limits")
 _CLOSING_LIMITS = Phrases("parts.closing-limits")
 _SOMETHING_HOLDS = Phrases("parts.something-holds")
 _REST_HOLDS = Phrases("parts.rest-holds")
-_CASES = Phrases("parts.cases", "parts.wholly")
+_CASES = Phrases("parts.cases", "parts.no-cases", "parts.wholly")
 _REASONS = Phrases("labels.rationale")
 
 

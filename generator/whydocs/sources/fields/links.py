@@ -49,6 +49,7 @@ _STATEMENT_END = re.compile(rf"{SENTENCE_END.pattern}|[;·•](?!\s*{MARK.patter
 # "Superseded on 2024-01-31 by", "Supersedes (in part):"
 _INSIDE_A_VERB = re.compile(r" (?:on |in )?\d{4}[\d-]*(?= by\b)| \([^()]{1,40}\)(?= by\b|:)")
 _BETWEEN_OBJECTS = re.compile(rf"[,;&+/·•]|(?<={MARK.pattern})\s*(?={MARK.pattern})")
+_SLUG = re.compile(r"(?=.*[^\W\d_])\w+(?:[-./]\w+)+")  # "use-a-disk", but no date
 _LONGEST_SUBJECT = 300
 _LONGEST_LEAD_IN = 80
 _LONGEST_STATEMENT = 2000
@@ -124,7 +125,7 @@ def links_in_field(label: str, value: str, line: int) -> list[StatedLink]:
         return []
     kind = _kind_of(verb, label)
     slugs = [name.strip() for name in names.split(",")]
-    if all(" " not in slug for slug in slugs):
+    if all(map(_SLUG.fullmatch, slugs)):
         return [StatedLink(kind, verb.meaning.endswith("-by"), line, slug, slug, parse_id(slug)) for slug in slugs]
     # "Updated by: the platform team" speaks of no record.
     return [StatedLink(kind, verb.meaning.endswith("-by"), line, names)] if kind == "supersedes" else []
@@ -132,7 +133,7 @@ def links_in_field(label: str, value: str, line: int) -> list[StatedLink]:
 
 def _is_placeholder(value: str, names: str) -> bool:
     """True for "{link}", "ADR-XXXX" and "none so far", but not for the slug "no-cache"."""
-    nothing = NOTHING.opening(names)
+    nothing = NOTHING.opening(names) or _DENIALS.opening(names)
     says_nothing = nothing is not None and not names[nothing.end :].startswith("-")
     return says_nothing or value[0] in "{<[_" or "xx" in names.lower()
 

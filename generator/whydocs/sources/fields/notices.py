@@ -11,11 +11,9 @@ from whydocs.model.standing import ENDED
 from whydocs.sources.fields.links import ITSELF
 from whydocs.sources.fields.mentions import WIDE_SIGNS, Masked
 from whydocs.sources.fields.phrases import Phrases, without_signs
-from whydocs.sources.fields.status import WORDS, Statement, Status, opening_statement
-from whydocs.text.dates import DATE
+from whydocs.sources.fields.status import WORDS, Statement, Status, after_lead_in, opening_statement
 from whydocs.text.sentences import SENTENCE_END
 
-_LEAD_INS = Phrases("grammar.lead-ins")
 _DECISION_NOUNS = Phrases("status-doubts.decision-nouns")
 _PUT_OFF = Phrases("status-doubts.put-off")
 _THINGS = {"rejected": Phrases("status-doubts.rejected-things"), "retired": Phrases("status-doubts.retired-things")}
@@ -113,9 +111,7 @@ def notice(words: str, line: int, *, is_first: bool, stands_out: bool) -> Status
 
 def _notice(text: str, line: int) -> tuple[Statement | None, bool]:
     """The bare statement after "Update (2026-02-01): this decision was", and whether it has that subject."""
-    text = _LEAD_INS.skip(text)
-    if date := DATE.match(text):
-        text = _LEAD_INS.skip(text[date.end() :])
+    text = after_lead_in(text)
     subject = ITSELF.opening(text)
     statement = opening_statement(text[subject.end :] if subject else text, line)
     if statement is None or not statement.is_bare or statement.doubt == "label-only":

@@ -25,12 +25,14 @@ _PROGRESS: tuple[Standing, ...] = ("unclear", "proposed", "in-force", "amended",
 WORDS = Phrases(*(f"status.{standing}" for standing in _PROGRESS[1:]))
 _BEFORE_THE_WORD = Phrases("grammar.fillers", "parts.partly", "parts.wholly")
 _CONNECTIVES = Phrases("grammar.connectives", "grammar.see", "parts.partly", "parts.limits", "parts.wholly")
+_LEAD_INS = Phrases("grammar.lead-ins")
 _SEE = Phrases("grammar.see")
 _DOUBTS = Phrases("status-doubts.label-only", "status-doubts.everyday", "status-doubts.of-code")
 
-_NEXT_STATEMENT = re.compile(rf"{CLAUSE_END.pattern}|\n(?![a-z])| / | (?=but )")
+# After a colon stands the value of some other label.
+_NEXT_STATEMENT = re.compile(rf"(?!:)(?:{CLAUSE_END.pattern})|\n(?![a-z])| / | (?=but )")
+_ARROW = re.compile(r"→|[-=]>")
 _UNTICKED = re.compile(r"\[ \][^\[\n]*|\[[xX]\]")
-_CHOICES = re.compile(r"[|/]")  # "proposed | accepted | rejected", left as the template had it
 LONGEST_STATUS = 60
 _LONGEST_VALUE = 1500
 
@@ -135,19 +137,35 @@ def read_status(values: Iterable[tuple[str, int]]) -> Status | None:
     return max(known, key=lambda status: _PROGRESS.index(status.standing))
 
 
+def lists_choices(value: str) -> bool:
+    """True for "proposed | accepted | rejected", left as the template had it."""
+    choices = filter(None, map(opening_statement, re.split("[|/]", value)))
+    return len({choice.status.standing for choice in choices}) > 2
+
+
+def after_lead_in(text: str) -> str:
+    """What follows "Note:" or "Update (2026-02-01):"."""
+    text = _LEAD_INS.skip(text)
+    date = DATE.match(text)
+    return _LEAD_INS.skip(text[date.end() :]) if date else text
+
+
 def _statuses_in(value: str, line: int, *, is_first: bool) -> Iterator[Status]:
     """The first statement may go on in any words. A later one has to be a status and little else, or it is a remark."""
     masked = Masked(_UNTICKED.sub("", value).strip())
     text = masked.text
     if not text.strip(" -—–?✅✔☑✓") or (NOTHING.opening(without_signs(text)) and not opening_statement(text)):
         return
-    choices = {choice.status.standing for choice in map(opening_statement, _CHOICES.split(text)) if choice}
-    if len(choices) > 2:
+    if lists_choices(text):
         yield Status(masked.unmasked(text), "unclear", line)
+        return
+    steps = [opening_statement(step, line) for step in _ARROW.split(text)]
+    if steps[0] and steps[-1] and len(steps) > 1 and steps[-1].stands_alone:  # "Rejected → Accepted"
+        yield steps[-1].status
         return
     for start in (0, *(end.end() for end in _NEXT_STATEMENT.finditer(text))):
         own_line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
-        statement = opening_statement(text[start:], line + text.count("\n", 0, start))
+        statement = opening_statement(after_lead_in(text[start:]), line + text.count("\n", 0, start))
         is_dated_entry = DATE.match(without_signs(text[start:])) is not None
         if statement and ((is_first and start == 0) or is_dated_entry or _is_a_later_status(statement)):
             yield statement.status._replace(date=read_date(text[start:].partition("\n")[0]) or read_date(own_line))
