@@ -39,6 +39,7 @@ def test_a_list_of_something_else_leaves_its_numbers_unused(line):
         (f"{OPTIONS}We chose SQLite.", {4: "We chose SQLite"}),
         (f"{OPTIONS}\nRedis needs a server.\n\nDecision: SQLite", {4: "SQLite"}),
         (f"We chose SQLite. {OPTIONS}", {4: "We chose SQLite"}),
+        (f"Options:\n- Redis\n\nWe chose SQLite. {OPTIONS}", {5: "We chose SQLite"}),
         ("Options:\n- Redis\n- SQLite (chosen)", {2: "SQLite (chosen)"}),
         ("We chose SQLite because:\n- no server", {2: "We chose SQLite because"}),
         ("**Use SQLite**\n- Why: no server\n- Rejected: Postgres", {3: "Use SQLite"}),

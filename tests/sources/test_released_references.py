@@ -1,4 +1,4 @@
-"""A reference that the first release gave keeps its meaning. `released` is what that release read from each text."""
+"""A stored reference keeps its meaning. `released` is what version 1 of the format read from each text."""
 
 import pytest
 
@@ -30,7 +30,7 @@ def references(project):
             {1: "D5：A", 2: "决策 7：B", 3: "2a. C"},
             {1: "A", 2: "B", 3: "C"},
         ),
-        (  # a late find keeps its author's number only if that is free
+        (  # in the second round, a decision keeps its author's number only if that is free
             "## Decisions\n### A\n## Later Decisions\n- **D1: B**\n- **D5: C**\n",
             {1: "A"},
             {1: "A", 6: "B", 5: "C"},
@@ -39,6 +39,16 @@ def references(project):
             "## Decisions\nD1. A.\n- detail\n\nD2. B.\n",
             {1: "detail"},
             {3: "A", 2: "B"},
+        ),
+        (  # "keys" and "key" are not one word here, whatever a stemmer says
+            "## Decisions\n- **Use JWT** — a\n- **Rotate keys** — b\n### Rollout\nx\n### Key by path\n",
+            {1: "Rollout", 2: "Key by path"},
+            {1: "Rollout", 2: "Key by path", 3: "Use JWT", 4: "Rotate keys"},
+        ),
+        (  # a bold question after a plain, labelled paragraph
+            "## Decisions\nDecision: A\n\n**Why SQLite?** Small.\n",
+            {1: "Why SQLite?"},
+            {1: "Why SQLite?", 2: "A"},
         ),
         (  # a decision that was read, inside one that was not
             "## Architecture Decision: A\nwhy\n### Decision: B\n",
@@ -98,7 +108,7 @@ def test_logs(project, text, released, late):
     assert references(project) == released | late
 
 
-def test_a_late_find_makes_no_bare_reference_ambiguous(project):
+def test_the_second_round_makes_no_bare_reference_ambiguous(project):
     project.log("c", phase("Plan", "2026-01-05", "**A** — a"), "## 2026-01-06 — Review\n- Decision: B\n")
     project.log("d", phase("Plan", "2026-02-01", f"**C** {TAG} `supersedes: c#D1` — c"))
     project.run("decisions", "--strict")

@@ -82,13 +82,29 @@ def test_a_bad_tag_at_the_end_fails_strict_mode(project, tag, code):
         ("openspec/changes/c/design.md", "## Context\n\n- Slow {}\n\n## Decisions\n\n### A\n"),
         ("openspec/changes/c/design.md", "## Decisions\n\n- **A {}** — why\n"),
         ("openspec/changes/c/session-log.md", "## Phase: Plan (2026-01-05)\n\n### Next Steps\n- Ship — soon {}\n"),
-        ("docs/adr/0001-a.md", "# 1. A\n\n## Decision\n\nIn memory. {}\n"),
+        ("docs/adr/0001-a.md", "# 1. A\n\n## Decision\n\nIn memory.\n\n## Consequences\n\nFast. {}\n"),
+        ("openspec/changes/c/design.md", "## Decisions\n\n### A {} for now\n"),
         ("openspec/changes/c/proposal.md", "## What\n\n- Keep it in memory {}\n"),
     ],
 )
 def test_a_tag_without_effect_fails_strict_mode(project, path, text):
     project.write(path, text.format("`architectural: cachign`"))
     assert "unread-tag" in project.run("decisions", "--strict", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "codes"),
+    [
+        ("A `architecture: caching`", "So.", ["misspelt-tag"]),
+        ("A", "`architecture: caching`", ["unread-tag"]),
+        ("A", "So. `architectural: cachign`", ["unknown-capability"]),
+        ("A", f"So. {TAG}", []),
+        ("A", "We write `architectural: cachign`\nafter a title.", ["misplaced-tag"]),
+    ],
+)
+def test_tags_in_a_record(project, title, text, codes):
+    project.write("docs/adr/0001-a.md", f"# 1. {title}\n\nDate: 2026-01-05\n\n## Decision\n\n{text}\n")
+    assert project.codes() == codes
 
 
 @pytest.mark.parametrize("path", ["openspec/changes/c/tasks.md", "docs/adr/0001-a.md"])

@@ -109,6 +109,12 @@ class Tree:
         gap = "\n" if self.lines[first.end].strip() else "\n\n"
         return first.text, gap + rest
 
+    def take_underlined_items_as_text(self) -> None:
+        """A "---" straight below an item's words is meant as a separator."""
+        for block in items_and_blocks(self.blocks):
+            if block.kind == "list_item" and block.children and block.children[0].is_underlined:
+                block.children[0].make_paragraph()
+
     def quoted_lines(self) -> set[int]:
         """The indexes of the lines in code fences and comments."""
         quoted: set[int] = set()
@@ -156,8 +162,13 @@ def cut_paragraph(paragraph: Block, starts_part: Callable[[Block], bool]) -> lis
 
 def blocks_under(blocks: list[Block], index: int) -> list[Block]:
     """All that follows the heading at `index`, up to the next heading of its level or above."""
+    return run_after(blocks, index, lambda block: not 0 < block.level <= blocks[index].level)
+
+
+def run_after(blocks: list[Block], index: int, belongs: Callable[[Block], bool]) -> list[Block]:
+    """The blocks that follow the one at `index`, as long as each belongs."""
     end = index + 1
-    while end < len(blocks) and not 0 < blocks[end].level <= blocks[index].level:
+    while end < len(blocks) and belongs(blocks[end]):
         end += 1
     return blocks[index + 1 : end]
 

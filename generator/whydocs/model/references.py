@@ -47,7 +47,7 @@ def phase_slug(name: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def released_slug(name: str) -> str:
+def slug_without_vowel_signs(name: str) -> str:
     """Like `phase_slug`, but a vowel sign parts words. References written that way must still resolve."""
     return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFC", name).lower()).strip("-") or "phase"
 

@@ -8,7 +8,7 @@ from typing import cast
 from whydocs.model.catalog import Change, Phase, Source, Stage
 from whydocs.model.document import Document, TaskCount
 from whydocs.model.layout import ChangeFolder, Layout, SourceFile
-from whydocs.model.references import UniqueNames, phase_slug, released_slug
+from whydocs.model.references import UniqueNames, phase_slug, slug_without_vowel_signs
 from whydocs.model.standing import Standing
 from whydocs.resolve.namesakes import numbered_by_beginning
 from whydocs.resolve.project_files import ProjectFiles
@@ -136,13 +136,13 @@ def _log_phases(path: str, document: Document, slugs: UniqueNames) -> list[Phase
     claimed = {}
     for position in sorted(range(len(records)), key=lambda position: records[position].is_second_round):
         record = records[position]
-        slug_of = phase_slug if record.is_second_round else released_slug
+        slug_of = phase_slug if record.is_second_round else slug_without_vowel_signs
         claimed[position] = Phase(slugs.claim(slug_of(record.phase_name)), "session-log", path, record.date, record)
     phases = [claimed[position] for position in range(len(records))]
     # Vowel signs belong in a slug. The slug without them stays as a second name, and keeps its claim.
     for position, phase in enumerate(phases):
         name = phase.record.phase_name
-        if not phase.record.is_second_round and phase_slug(name) != released_slug(name):
+        if not phase.record.is_second_round and phase_slug(name) != slug_without_vowel_signs(name):
             phases[position] = phase._replace(slug=slugs.claim(phase_slug(name)), former_slug=phase.slug)
     return phases
 
@@ -195,7 +195,7 @@ def _episode(path: str, document: Document, ids: UniqueNames) -> Change:
     record = document.phases[0]
     phase = Phase("episode", "episode", path, record.date, record)
     # The id comes from the file's text and becomes a folder on the site.
-    episode_id = ids.claim(released_slug(record.change_id)[:100])
+    episode_id = ids.claim(slug_without_vowel_signs(record.change_id)[:100])
     documents = {path: document}
     return Change(episode_id, path, False, record.date, (phase,), documents, episode=document.facts, kind="episode")
 

@@ -1,34 +1,43 @@
-"""Tags in a record. They count in its title, in its head, under Status, and in a paragraph of their own."""
+"""Tags in a record. They count in its title and head, under Status, after the decision, and on their own."""
+
+from collections.abc import Iterator, Sequence
 
 from whydocs.markdown.inline import code_spans
 from whydocs.markdown.tree import Block
 from whydocs.model.records import Decision
+from whydocs.sources.fields.decision import split_ending
 from whydocs.sources.fields.outline import Outline, paragraphs
-from whydocs.sources.fields.tags import BETWEEN_TAGS, TagSpan, attach_tags, misplaced_tags, tag_spans
+from whydocs.sources.fields.tags import BETWEEN_TAGS, TagSpan, attach_tags, misplaced_tags, tag_spans, without_spans
 
 
 def attach_record_tags(decision: Decision, outline: Outline) -> None:
-    places = [outline.title] if outline.title else []
-    places += paragraphs(outline.head)
+    diagnostics = outline.tree.diagnostics
+    if outline.title:
+        diagnostics += attach_tags(decision, _spans(outline.title.text), (), outline.title.line)
+    for paragraph, spans in _places(outline):
+        diagnostics += attach_tags(decision, (), spans, paragraph.line)
+    diagnostics += misplaced_tags(outline.tree, [decision], has_link_fields=True)
+
+
+def _places(outline: Outline) -> Iterator[tuple[Block, Sequence[TagSpan]]]:
+    for paragraph in paragraphs(outline.head):
+        yield paragraph, _spans(paragraph.text)
     for section in outline.all_sections():
         for paragraph in paragraphs(section.blocks):
             if section.name == "status" or is_all_tags(paragraph):
-                places.append(paragraph)
-    for block in places:
-        outline.tree.diagnostics += attach_tags(decision, _tags(block.text), (), block.line)
-    outline.tree.diagnostics += misplaced_tags(outline.tree, [decision], has_link_fields=True)
+                yield paragraph, _spans(paragraph.text)
+            elif section.role == "decision":
+                yield paragraph, split_ending(paragraph.text).loose_tags
 
 
 def without_tags(markdown: str) -> str:
-    for span in reversed(_tags(markdown)):
-        markdown = markdown[: span.start] + markdown[span.end :]
-    return markdown.strip()
+    return without_spans(markdown, [span for span in _spans(markdown) if span.tag]).strip()
 
 
 def is_all_tags(paragraph: Block) -> bool:
-    rest = without_tags(paragraph.text)
-    return rest != paragraph.text.strip() and BETWEEN_TAGS.fullmatch(rest) is not None
+    spans = _spans(paragraph.text)
+    return bool(spans) and BETWEEN_TAGS.fullmatch(without_spans(paragraph.text, spans)) is not None
 
 
-def _tags(markdown: str) -> list[TagSpan]:
-    return [span for span in tag_spans(markdown, code_spans(markdown)) if span.tag]
+def _spans(markdown: str) -> list[TagSpan]:
+    return tag_spans(markdown, code_spans(markdown))

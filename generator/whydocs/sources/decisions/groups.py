@@ -10,7 +10,6 @@ from whydocs.sources.fields.bare_words import bare_words, holds, is_one_of, main
 from whydocs.sources.fields.headings import is_other_part, opens_with_choice
 from whydocs.sources.fields.labels import read_label
 from whydocs.sources.fields.openings import explains, is_bold_line, is_labelled_as
-from whydocs.sources.fields.options import is_option
 from whydocs.sources.fields.title import opens_in_bold
 
 _MOST_WORDS_IN_TOPIC = 3
@@ -65,7 +64,7 @@ def is_topic(text: str) -> bool:
 def is_whole_decision(item: Block) -> bool:
     """True for "**Use JWT**" and "**Short keys** — why"."""
     bold = opens_in_bold(item.opening)
-    if bold is None or (explains(item) and not is_option(item)):
+    if bold is None or explains(item):
         return False
     if opens_with_choice(bold) or bold.lower().startswith("no "):
         return True

@@ -15,6 +15,7 @@ from whydocs.sources.fields.openings import (
     is_marked,
     lead_of,
     leads_in,
+    names_options,
 )
 from whydocs.sources.fields.options import is_option
 from whydocs.sources.fields.tags import mentions_tag
@@ -84,7 +85,8 @@ def _is_field(block: Block) -> bool:
 
 def _is_part_of(tree: Tree, listed: Block, opening: Block) -> bool:
     if opening.kind == "paragraph":
-        return bool(opens_in_bold(opening.text)) and not _has_numbered_label(listed.children[0])
+        label = read_label(listed.children[0].opening.lstrip("*"))
+        return bool(opens_in_bold(opening.text)) and not (label and label.names_decision and label.written)
     return is_nested_in(tree, listed, opening) or (listed.kind == "bullet_list" and opening.number is not None)
 
 
@@ -114,13 +116,14 @@ def _opens_decision(block: Block, owner: Block | None) -> bool:
     is_item = block.kind == "list_item"
     if not is_item and not (block.kind == "paragraph" and (opens_in_bold(block.text) or decision_label(block))):
         return False
-    if _has_numbered_label(block) or (mentions_tag(block.opening) and not explains(block)):
+    is_detail = explains(block) or names_options(block)
+    if _has_numbered_label(block) or (mentions_tag(block.opening) and not is_detail):
         return True
     if owner is None:
-        return is_item or not explains(block)
+        return is_item or not is_detail
     if owner.kind == block.kind and is_option(owner) and is_option(block):
         return True  # the first option must not pass for the decision
-    if explains(block):
+    if is_detail:
         # In a numbered list, "3. **Benefits**: …" is a decision like the others.
         return block.number is not None and is_labelled_as(block, "labels.explanations")
     if is_labelled_as(block, "headings.decision", "labels.choice"):
@@ -138,6 +141,8 @@ def _spells_out(block: Block, owner: Block) -> bool:
 def _is_sub_point(paragraph: Block, owner: Block) -> bool:
     """Where the author labels decisions, a bold opening with no label is one. So is a "Why …" among other titles."""
     lead, above = lead_of(paragraph), opens_in_bold(owner.text) or ""
+    if owner.kind == "paragraph" and not above:
+        return False
     if read_label(above) and not read_label(lead):
         return True
     return lead.lower().startswith("why ") and not above.lower().startswith("why ")

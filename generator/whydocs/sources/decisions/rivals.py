@@ -4,12 +4,11 @@ from itertools import groupby, pairwise
 
 from whydocs.markdown.tree import Block
 from whydocs.sources.decisions.candidates import Found
-from whydocs.sources.fields.bare_words import holds, spaced_words
+from whydocs.sources.fields.bare_words import holds, long_words, spaced_words
 from whydocs.sources.fields.decision_status import own_status
 from whydocs.sources.fields.openings import is_marked, lead_of
 from whydocs.sources.fields.options import Option, announces_options, is_chosen, is_option
 from whydocs.text.sentences import first_sentence
-from whydocs.text.words import subject_stems
 
 
 def with_options_set_aside(blocks: list[Block]) -> list[Block]:
@@ -34,8 +33,8 @@ def _lists_options(lead_in: Block, below: Block) -> bool:
 def _picks_one(block: Block, options: Block) -> bool:
     if is_marked(block) or holds(spaced_words(block.text), "options.outcome"):
         return True
-    names = {stem for item in options.children for stem in subject_stems(lead_of(item))}
-    return not names.isdisjoint(subject_stems(first_sentence(block.text)))
+    names = {word for item in options.children for word in long_words(lead_of(item))}
+    return not names.isdisjoint(long_words(first_sentence(block.text)))
 
 
 def mark_rivals(found: list[Found], blocks: list[Block]) -> None:

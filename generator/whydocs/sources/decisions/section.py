@@ -15,12 +15,12 @@ from whydocs.sources.decisions.items import item_candidates
 from whydocs.sources.decisions.prose import folds_in, lists_only_give_details, paragraph_candidates, quoted_candidates
 from whydocs.sources.decisions.rivals import with_options_set_aside
 from whydocs.sources.decisions.table import table_rows
+from whydocs.sources.fields.bare_words import long_words
 from whydocs.sources.fields.headings import decisions_heading, is_illustration, is_other_part, is_recap
 from whydocs.sources.fields.labels import read_label
 from whydocs.sources.fields.openings import decision_label, explains, first_words, is_labelled_as
 from whydocs.sources.fields.options import Option, is_option
 from whydocs.sources.fields.status_headings import heading_status, names_decisions
-from whydocs.text.words import subject_stems
 
 
 def find_decisions(tree: Tree, blocks: list[Block]) -> list[Candidate]:
@@ -157,5 +157,5 @@ def _rows_beside(rows: list[Candidate], headed: list[Candidate]) -> list[Candida
 
 def _count_repeated(others: list[Candidate], headed: list[Candidate]) -> int:
     """How many of the others share a word of their title with a sub-heading."""
-    in_headings = {stem for candidate in headed for stem in subject_stems(candidate.lead)}
-    return sum(1 for other in others if in_headings.intersection(subject_stems(other.lead)))
+    in_headings = {word for candidate in headed for word in long_words(candidate.lead)}
+    return sum(1 for other in others if in_headings & long_words(other.lead))

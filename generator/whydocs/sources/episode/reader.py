@@ -20,6 +20,7 @@ _YAML_NULLS = ("", "~", "null")
 def read_episode(text: str, _change_id: str = "") -> Document:
     """A record that cannot be trusted has a diagnostic and no phase."""
     tree = parse_tree(text)
+    tree.take_underlined_items_as_text()
     document = Document(diagnostics=tree.diagnostics, link_definitions=tree.link_definitions)
     try:
         facts = _read_front_matter(tree.front_matter)

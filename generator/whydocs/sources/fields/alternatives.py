@@ -1,10 +1,10 @@
 """Finds the rejected alternatives that a decision's own text names."""
 
 import re
-from itertools import compress, islice, takewhile
+from itertools import compress
 
 from whydocs.markdown.inline import mask_code, unwrap
-from whydocs.markdown.tree import Block, blocks_under, items_and_blocks
+from whydocs.markdown.tree import Block, blocks_under, items_and_blocks, run_after
 from whydocs.model.records import Alternative
 from whydocs.sources.fields.bare_words import holds, is_one_of, main_words, pattern_of
 from whydocs.sources.fields.nothing import says_nothing
@@ -69,7 +69,7 @@ def _in_blocks(nested: list[Block]) -> list[Option]:
 
 def _list_after(blocks: list[Block], index: int) -> list[Block]:
     """The items below the block, or else the one block that follows."""
-    items = list(takewhile(lambda block: block.kind == "list_item", islice(blocks, index + 1, None)))
+    items = run_after(blocks, index, lambda block: block.kind == "list_item")
     return items or [block for block in blocks[index + 1 : index + 2] if not block.level]
 
 

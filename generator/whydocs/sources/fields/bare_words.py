@@ -32,6 +32,11 @@ def main_words(text: str) -> str:
     return bare_words(_IN_BRACKETS.sub("", text[:LONGEST_HEADING]))
 
 
+def long_words(text: str) -> set[str]:
+    """By these, two titles are seen to speak of one thing. Numbers depend on that, so no stemmer has a part in it."""
+    return {word for word in bare_words(text).split() if len(word) > 2} - {"the", "and", "for", "use", "with", "not"}
+
+
 def is_one_of(bare: str, *lists: str) -> bool:
     """`lists` are names such as "labels.rationale"."""
     return bare in _all_of(lists)

@@ -45,15 +45,18 @@ def is_labelled_as(block: Block, *lists: str) -> bool:
 
 def explains(block: Block) -> bool:
     """Whether the block opens with a label such as "Rationale" or "Alternatives"."""
-    return _is_explaining(_head(block))
+    return _is_explaining(first_words(block)) or (bool(block.level) and names_options(block))
+
+
+def names_options(block: Block) -> bool:
+    return _NAMES_OPTIONS.match(_head(block)) is not None
 
 
 @lru_cache(maxsize=1024)
-def _is_explaining(head: str) -> bool:
-    words = bare_words(head)
+def _is_explaining(words: str) -> bool:
     if is_one_of(words, "labels.rationale", "labels.alternatives", "labels.explanations", "wording.details"):
         return True
-    return opens_with(words, "wording.why-so") or _NAMES_OPTIONS.match(head) is not None
+    return opens_with(words, "wording.why-so") or _NAMES_OPTIONS.match(words) is not None
 
 
 def decision_label(block: Block) -> Label | None:

@@ -114,12 +114,3 @@ def paragraphs(blocks: list[Block]) -> Iterator[Block]:
             yield block
         else:
             yield from paragraphs(block.children)
-
-
-def table_rows(tree: Tree, table: Block) -> list[tuple[int, list[str]]]:
-    """Each row's line and cells, the header first."""
-    rows = []
-    for index in (table.start, *range(table.start + 2, table.end)):
-        cells = re.split(r"(?<!\\)\|", tree.lines[index].strip().removeprefix("|").removesuffix("|"))
-        rows.append((index + 1, [cell.strip() for cell in cells]))
-    return rows

@@ -1,10 +1,9 @@
 """Reads the questions under a heading such as Open Questions, and whether each is still open."""
 
 import re
-from itertools import islice, takewhile
 
 from whydocs.markdown.inline import mask_code, plain_text, unwrap
-from whydocs.markdown.tree import Block, Tree, blocks_under, split_check_box
+from whydocs.markdown.tree import Block, Tree, blocks_under, run_after, split_check_box
 from whydocs.model.escapes import unescape
 from whydocs.model.records import Question
 from whydocs.sources.fields.bare_words import (
@@ -109,7 +108,7 @@ def _in_section(tree: Tree, blocks: list[Block]) -> list[Question]:
         elif block.kind == "table":
             found += _in_table(block)
         elif _is_question_in_prose(block, is_all_prose=is_all_prose):
-            below = list(takewhile(_discusses, islice(blocks, index + 1, None)))
+            below = run_after(blocks, index, _discusses)
             found.append(_question(tree.source_of([block, *below]), block.line, block.text))
         index += 1 + len(below)
     return found

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple, get_args
 
 from whydocs.markdown.inline import unwrap
@@ -163,42 +164,45 @@ def _advice(kind: str, *, says_by: bool) -> str:
 
 
 def misplaced_tags(tree: Tree, decisions: Iterable[Decision], *, has_link_fields: bool = False) -> list[Diagnostic]:
-    """All that looks like a tag and was not read as one. With `has_link_fields`, "Supersedes: ADR-3" is none."""
-    text = "\n".join(tree.lines)
-    found = _unread_mentions(tree, text, decisions, only_spans=has_link_fields)
-    for span in _OTHER_WORD.finditer(text):
-        kind = "supersedes" if span["whole"] else "amends"
-        line = text.count("\n", 0, span.start()) + 1
-        message = f"{span[0]} is not a tag; {_advice(kind, says_by=bool(span['by']))}"
-        code = "misplaced-tag" if line - 1 in tree.quoted_lines() else "unread-tag"
-        found.append(diagnose(code, line, message, subject=span["value"]))
-    return found
+    """All that looks like a tag and was not read as one. With `has_link_fields`, "Supersedes: ADR-3" is none.
 
-
-def _unread_mentions(tree: Tree, text: str, decisions: Iterable[Decision], *, only_spans: bool) -> list[Diagnostic]:
+    A finding with a subject is reported only if that names something real.
+    """
     read: Counter[tuple[str, int]] = Counter()
     for decision in decisions:
-        for tag, line in zip(decision.tags, decision.tag_lines, strict=True):
-            read[tag.kind, line] += 1
-    if sum(map(text.lower().count, _MENTION_OPENINGS)) <= read.total():
+        read.update((tag.kind, line) for tag, line in zip(decision.tags, decision.tag_lines, strict=True))
+    text = "\n".join(tree.lines)
+    if sum(map(text.lower().count, _MENTION_OPENINGS)) <= read.total() and not _OTHER_WORD.search(text):
         return []
     quoted = tree.quoted_lines()
     found = []
-    line, position = 1, 0
-    for mention in _MENTION.finditer(text):
-        line += text.count("\n", position, mention.start())
-        position = mention.start()
-        kind, value = mention[2].lower(), mention[4]
-        is_span = bool(mention[1]) and not mention[3]
-        read[kind, line] -= 1
-        if read[kind, line] >= 0 or (only_spans and not is_span):
-            continue
-        end = text.find("`", mention.end()) if is_span else mention.end()
-        is_example = line - 1 in quoted or "<" in text[position:end] or _SENTENCE_GOES_ON.match(text, end)
-        place = "a tag is a code span after a decision's title, or at the end of its item"
-        if is_example:
-            found.append(diagnose("misplaced-tag", line, f"'{kind}: {value}' is prose here; {place}", subject=value))
-        else:
-            message = f"'{kind}: {value}' has no effect here; {place}"
-            found.append(diagnose("unread-tag", line, message, subject="" if is_span else value))
+    for line, (words, below) in enumerate(pairwise([*tree.lines, ""]), 1):
+        is_quoted = line - 1 in quoted
+        for mention in _MENTION.finditer(words):
+            kind = mention[2].lower()
+            read[kind, line] -= 1
+            if read[kind, line] < 0 and (_is_span(mention) or not has_link_fields):
+                found.append(_unread(mention, line, below, is_quoted=is_quoted))
+        for span in _OTHER_WORD.finditer(words):
+            advice = _advice("supersedes" if span["whole"] else "amends", says_by=bool(span["by"]))
+            code = "misplaced-tag" if is_quoted else "unread-tag"
+            found.append(diagnose(code, line, f"{span[0]} is not a tag; {advice}", subject=span["value"]))
     return found
+
+
+def _is_span(mention: re.Match[str]) -> bool:
+    return bool(mention[1]) and not mention[3]
+
+
+def _unread(mention: re.Match[str], line: int, below: str, *, is_quoted: bool) -> Diagnostic:
+    words, value, is_span = mention.string, mention[4], _is_span(mention)
+    end = max(words.find("`", mention.end()), mention.end()) if is_span else mention.end()
+    is_blank = "<" in words[mention.start() : end]
+    is_in_title = is_span and (words.startswith("#") or words.count("**", 0, mention.start()) % 2 == 1)
+    is_example = (
+        is_quoted or is_blank or (not is_in_title and _SENTENCE_GOES_ON.match(f"{words} {below.lstrip()}", end))
+    )
+    code, effect = ("misplaced-tag", "is prose") if is_example else ("unread-tag", "has no effect")
+    place = "a tag is a code span after a decision's title, or at the end of its item"
+    subject = "" if is_span and not is_quoted and not is_blank else value
+    return diagnose(code, line, f"'{mention[2].lower()}: {value}' {effect} here; {place}", subject=subject)

@@ -1,9 +1,8 @@
 """Tells the decisions in a Decisions section from the lists and fields beside them. A tagged item is always one."""
 
 import re
-from itertools import islice, takewhile
 
-from whydocs.markdown.tree import Block, Tree
+from whydocs.markdown.tree import Block, Tree, run_after
 from whydocs.model.diagnostics import diagnose
 from whydocs.sources.decisions.candidates import Candidate, covered_lines, in_file_order
 from whydocs.sources.decisions.groups import is_topic, is_whole_decision, nested_decisions
@@ -57,7 +56,8 @@ class _Section:
                 index = self._take(index, index + 1)
             else:
                 index = self._read_line(index)
-        return in_file_order(self._found, self._beside_other_lists())
+        once_each = {found.line: found for found in self._found}  # a choice may also head the next list
+        return in_file_order(once_each.values(), self._beside_other_lists())
 
     def _read_line(self, index: int) -> int:
         line = self._blocks[index]
@@ -157,7 +157,7 @@ class _Section:
     def _choice_after(self, end: int) -> Block | None:
         """The sentence that says which of the options above won."""
         at_margin = _line_at_margin(self._tree, self._blocks[end - 1])
-        below = takewhile(lambda block: block.kind == "paragraph", islice(self._blocks, end, None))
+        below = run_after(self._blocks, end - 1, lambda block: block.kind == "paragraph")
         return next(filter(lead_ins.states_choice, [at_margin, *below] if at_margin else below), None)
 
     def _end_of_title(self, index: int) -> int:

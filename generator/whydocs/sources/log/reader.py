@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from whydocs.markdown.parser import parse_tree
 from whydocs.markdown.slips import Slips
-from whydocs.markdown.tree import Block, Tree, items_and_blocks
+from whydocs.markdown.tree import Block, Tree
 from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.records import Entry, PhaseRecord
@@ -41,11 +41,9 @@ def read_session_log(
 
 def _parse(text: str) -> Tree:
     tree = parse_tree(text, Slips(_is_known_title, _lists_decisions))
-    # A "---" straight below a line is mostly meant as a separator.
-    for block in items_and_blocks(tree.blocks):
-        if block.kind == "list_item" and block.children and block.children[0].is_underlined:
-            block.children[0].make_paragraph()
-        elif block.is_underlined and block is not tree.blocks[0] and not may_be_underlined(block.text):
+    tree.take_underlined_items_as_text()
+    for block in tree.blocks[1:]:
+        if block.is_underlined and not may_be_underlined(block.text):
             block.make_paragraph()
     return tree
 
