@@ -198,6 +198,20 @@ def test_a_heading_that_is_passed_over_is_named(bare):
     assert findings(bare) == ["DECISIONS.md:7 unread-record"]
 
 
+def test_plain_headings_are_records_where_most_are_plain(bare):
+    topics = "".join(
+        f"## {topic}\n\n- It is simple.\n\n" for topic in ("No backend", "Tabs", "Dark mode", "Why write?")
+    )
+    bare.write("DECISIONS.md", f"# Decisions\n\n## Overview\n\nOurs.\n\n## 2026-01-05: Use files\n\nCheap.\n\n{topics}")
+    assert {key.removeprefix("DECISIONS/") for key in standings(bare)} == {
+        "use-files",
+        "no-backend",
+        "tabs",
+        "dark-mode",
+    }
+    assert bare.decisions()["DECISIONS/tabs#adr/D1"]["rationale"] == "- It is simple."
+
+
 MDX = """---
 title: "ADR-1: Use Postgres"
 ---

@@ -32,6 +32,7 @@ _DATE_AT_AN_END = re.compile(
 )
 # "ADR-7", "D-12", "D12:", "Decision 7" or "007". Not "S3 for storage", nor "7.", which is a place in a list.
 _FIRM_ID = re.compile(r"\W*(?:(?i:adr|dec)|[A-Za-z]+-\d|0\d|[A-Z]+\d+[a-z]?(?:$|\W*[.:：)—–]|\s-))")
+_FEWEST_TOPICS = 3
 _LONGEST_TITLE = 100
 _LONGEST_SLUG = 80
 
@@ -41,15 +42,23 @@ class _Entry(NamedTuple):
     id: RecordId | None
     date: str | None
     labels: frozenset[str]  # of its own fields and sub-sections
-    group_status: Status | None = None  # as under "Superseded decisions"
+    is_numbered: bool
+    group_status: Status | None  # as under "Superseded decisions"
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.id or self.date or self.labels or self.is_numbered)
 
 
 def read_collection(tree: Tree, page: str, *, is_named_as_one: bool) -> Document | None:
     """None unless the file holds records under headings. A file whose name does not say so needs firmer signs."""
     sections = _sections(tree, tree.blocks)
     entries = list(_entries(tree, sections, None, None))
+    marked = [entry for entry in entries if entry.is_marked]
     if not is_named_as_one:
-        entries = [entry for entry in entries if _is_surely_a_record(entry)]
+        entries = [entry for entry in marked if _is_surely_a_record(entry)]
+    elif not _lists_topics(page, len(entries) - len(marked), len(marked)):
+        entries = marked
     if len(entries) < 2 and not (is_named_as_one and entries and _may_be_the_first(entries[0], tree)):
         return None
     document = Document(diagnostics=tree.diagnostics)
@@ -87,13 +96,13 @@ def _entries(tree: Tree, sections: list[Section], day: str | None, group: Status
         own_day = find_date(words) if title != words else None
         named = split_id(title)[0]
         firm_id = named if _FIRM_ID.match(title) else None
-        entry = _Entry(section, firm_id, own_day or day, _labels(tree, section), group)
-        inner = list(_entries(tree, section.children, None if title else own_day, heading_status(words) or group))
         is_numbered = named is not None and title[0].isdigit()
+        entry = _Entry(section, firm_id, own_day or day, _labels(tree, section), is_numbered, group)
+        inner = list(_entries(tree, section.children, None if title else own_day, heading_status(words) or group))
         is_a_part = _is_a_part(section) and not firm_id
         if is_a_part or is_named_for_records(title) or _is_a_group(entry, inner):
             yield from inner
-        elif entry.id or entry.date or entry.labels or is_numbered:
+        elif entry.is_marked or _may_be_a_topic(tree, section):
             yield entry
 
 
@@ -110,7 +119,22 @@ def _is_a_part(section: Section) -> bool:
 def _is_a_group(entry: _Entry, inner: list[_Entry]) -> bool:
     if sum(bool(each.id or "decision" in each.labels) for each in inner) > 1:
         return True
-    return bool(inner) and not entry.id and not entry.labels
+    if entry.id or entry.labels:
+        return False
+    # A dated record may have parts of any name.
+    return any(each.is_marked for each in inner) if entry.is_marked else bool(inner)
+
+
+def _may_be_a_topic(tree: Tree, section: Section) -> bool:
+    """Not a question, a status, or a list of links to records."""
+    if not section.blocks or section.words.endswith("?") or heading_status(section.words):
+        return False
+    return section.blocks[0].kind == "paragraph" or ".md)" not in tree.source_of(section.blocks)
+
+
+def _lists_topics(page: str, plain: int, marked: int) -> bool:
+    """Whether plain headings are the file's way to write a record. A page named "adr" may be a guide."""
+    return plain >= _FEWEST_TOPICS and plain > marked and "adr" not in page.rpartition("/")[2].lower()
 
 
 def _labels(tree: Tree, section: Section) -> frozenset[str]:
@@ -146,6 +170,7 @@ def _read_entry(tree: Tree, entry: _Entry, page: str) -> Document:
     decision.file_digest = digest_of_words(part.text)
     # The "7." of a heading is a place in a list, which the next record may take.
     part.facts |= {"id": str(entry.id or ""), "number": str(entry.id.number) if entry.id else ""}
+    decision.rationale = decision.rationale or tree.source(heading.end, end)  # it may be only a list
     if not title:
         part.title = decision.title = shorten(first_sentence(decision.rationale), _LONGEST_TITLE) or decision.title
     return part
