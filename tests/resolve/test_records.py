@@ -74,12 +74,15 @@ def test_ids_with_a_prefix_or_a_letter_work_in_tags_and_commands(project):
     write(project, "HR-001-shifts", "# HR-001: Shifts")
     write(project, "OPS-001-counts", "# Counts")
     write(project, "OPS-12-scans", "# OPS-12: Scans")
+    write(project, "SHOP-ADR-Web-0007-carts", "# SHOP-ADR-Web-0007: Carts")
+    write(project, "0009-baskets", "# Baskets\n\nThis ADR supersedes SHOP-ADR-Web-0007.")
     write(project, "0004-pellets", "# Pellets")
     write(project, "0004a-cellar", "# 0004a — Cellar")
     project.log("c", phase("Plan", "2026-01-05", "**Weigh** `supersedes: OPS-001` `amends: ADR-4a` — exact"))
     found = read(project)
     assert (found["Counts"], found["Cellar"]) == (("superseded", ["Weigh"]), ("amended", ["Weigh"]))
-    for written, title in (("hr-1", "Shifts"), ("ADR-4", "Pellets"), ("OPS-12", "Scans")):
+    assert found["Carts"] == ("superseded", ["Baskets"])
+    for written, title in (("hr-1", "Shifts"), ("ADR-4", "Pellets"), ("OPS-12", "Scans"), ("shop-adr-web-7", "Carts")):
         assert title in project.run("show", written).stdout.partition("\n")[0]
 
 

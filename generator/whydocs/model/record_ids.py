@@ -15,11 +15,14 @@ _MARKUPS: dict[str, Markup] = {
 }
 RECORD_ENDINGS = tuple(_MARKUPS)
 
+# A team's own: "OPS" or "SHOP-ADR-Billing".
+PREFIX = r"(?-i:[A-Z]{2,}(?:-[A-Z][A-Za-z]*){0,3})"
+
 _ID = re.compile(
-    r"""\W* (?: (?i:ADRs?) [\s_\#-]{0,2} (?: (?P<series>[A-Za-z]+) [-_] )?
-              | (?P<prefix> [A-Z]+ | [a-z]+ (?=[-_]?0) ) [-_]?
+    rf"""\W* (?: (?i:ADRs?) [\s_\#-]{{0,2}} (?: (?P<series>[A-Za-z]+) [-_] )?
+              | (?P<prefix> {PREFIX} | [A-Z] | [a-z]+ (?=[-_]?0) ) [-_]?
               | (?P<decision> (?i:decision) ) \ \#? )?
-    (?P<number> \d{1,6} ) (?P<letter> [a-z] )? (?! [A-Za-z\d] | -\d\d-\d | \.\d )""",
+    (?P<number> \d{{1,6}} ) (?P<letter> [a-z] )? (?! [A-Za-z\d] | -\d\d-\d | \.\d )""",
     re.X,
 )
 

@@ -21,7 +21,7 @@ _MOST_CHOICES = 20
 _MOST_COMPARISONS = 20_000  # a suggestion compares with every known name, so only the first mistakes get one
 
 _PROJECT_PREFIX = re.compile(r"(\w[\w.-]*):\s*(?!/)(.+)", re.S)  # api:add-cache#plan/D1
-_RECORD_ID = re.compile(r"(?:ADR[- ]?|(?:ADR-)?[A-Z]{2,}-)\d{1,6}[a-z]?", re.I)  # ADR-7, adr 0004a, OPS-001
+_RECORD_ID = re.compile(r"(?:ADR[- ]?|[A-Z]{2,}-(?:[A-Z]+-){0,3})\d{1,6}[a-z]?", re.I)  # ADR-7, adr 0004a, OPS-001
 _LABEL = re.compile(r"[^\W_]{0,8}-?\d[\w.-]{0,10}|[A-Z]")  # 2a, D1.2, G1, B
 
 # A phase's slug, or None for any phase, with a decision's number or its author's label.

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from whydocs.markdown.inline import plain_text
+from whydocs.model.record_ids import PREFIX
 from whydocs.sources.adr.names import RecordName
 from whydocs.sources.adr.record_tags import without_tags
 from whydocs.sources.fields.labelled import Field
@@ -20,7 +21,7 @@ _PREFIX = re.compile(
        | {_KIND} \s* (?: [:：—–] \s* | -\s+ | $ )                                 # "ADR: "
        | \[ADR\] \s*
        | \[? (?P<bare>\d{{1,6}}) (?: \\?[.:)\]]\s+ | \s+[—–|·-]\s+ )               # "7. ", "7 — "
-       | (?-i:[A-Z]+-)? (?P<padded>0\d{{2,5}}) [a-z]? [\s_:：—–-]+                  # "0007 ", "OPS-001: ", "0004a — "
+       | (?:{PREFIX}-)? (?P<padded>0\d{{2,5}}) [a-z]? [\s_:：—–-]+                  # "0007 ", "OPS-001: ", "0004a — "
     """,
     re.I | re.X,
 )

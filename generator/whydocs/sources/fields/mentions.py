@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from whydocs import languages
-from whydocs.model.record_ids import RECORD_ENDINGS, RecordId, parse_id
+from whydocs.model.record_ids import PREFIX, RECORD_ENDINGS, RecordId, parse_id
 from whydocs.sources.fields.wording import LINK, without_links
 
 _FIRST_MARK, _MOST_MENTIONS = 0xE000, 6400
@@ -18,7 +18,7 @@ _MENTION = re.compile(
     | (?<![\w./:-]) (?P<file> [\w./:%-]+ {_ENDING} \b )                                      # adr/0003-cache.md
     | (?<![A-Za-z\d.§\#-])
       (?P<id> (?i:ADRs?) [\s_\#-]{{0,2}} (?:[A-Z]+-)? \d+ [a-z]?                             # ADR 3, ADR-API-003
-            | [A-Z]{{2,}} - \d+ [a-z]?                                                       # OPS-001
+            | {PREFIX} - \d+ [a-z]?                                                          # OPS-001
             | D-?\d+ [a-z]? | (?i:decision) \ \#? \d+                                        # D3
             | 0\d{{2,4}} [a-z]? )                                                            # 0003
       (?! [A-Za-z\d] | [.-]\d ) (?P<slug> -[a-z][\w-]+ )?""",
