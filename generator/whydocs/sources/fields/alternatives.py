@@ -1,8 +1,10 @@
 """Finds the rejected alternatives that a decision's own text names."""
 
 import re
+from functools import cache
 from itertools import compress
 
+from whydocs.languages import words
 from whydocs.markdown.inline import mask_code, unwrap
 from whydocs.markdown.tree import Block, blocks_under, items_and_blocks, run_after
 from whydocs.model.records import Alternative
@@ -32,8 +34,17 @@ _COUNTER = re.compile(r"(?:^|(?<=\s))\((?:[a-h]|\d)\) ")
 
 def may_name_alternatives(text: str) -> bool:
     """A quick test, since most texts name none."""
-    has_words = holds(text, "labels.alternatives", "options.rejected", "options.turned-down")
-    return has_words or any(sign in text for sign in ("❌", "✗", "✘", "Why not ", "why not "))
+    lower = text.lower()
+    return any(sign in lower for sign in _signs())
+
+
+@cache
+def _signs() -> list[str]:
+    """A word that holds another need not be looked for."""
+    signs = {"❌", "✗", "✘", "why not "}.union(
+        *map(words, ("labels.alternatives", "options.rejected", "options.turned-down"))
+    )
+    return [sign for sign in signs if not any(other in sign for other in signs - {sign})]
 
 
 def find_alternatives(blocks: list[Block]) -> tuple[Alternative, ...]:

@@ -24,7 +24,7 @@ _LONGEST_HEADING = 100
 @lru_cache(maxsize=1024)  # a few headings recur in every file
 def heading_status(heading: str) -> Status | None:
     """Nothing but status words may qualify "decisions": "Deprecated API decisions" names a topic."""
-    if len(heading) > _LONGEST_HEADING:
+    if len(heading) > _LONGEST_HEADING or not (WORDS.are_in(heading) or names_decisions(heading)):
         return None
     words = _NOT_LETTERS.sub(" ", re.sub("[&/+]", " and ", heading.lower()))
     for found in _DECISIONS.all_in(words):
