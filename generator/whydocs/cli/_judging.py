@@ -126,11 +126,13 @@ def _print_part(text: str, options: Options) -> None:
 
 
 def _check(review: Review[Any], wants_json: bool) -> int:
-    waiting, word = review.waiting, review.waiting_word
+    waiting, word = review.owed, review.waiting_word
     if wants_json:
         print_json({"decisions": len(review.wanted), word: [decision.ref for decision in waiting]})
-    elif not waiting:
+    elif not review.waiting:
         click.echo(_nothing_to_do(review))
+    elif not waiting:
+        click.echo(f"The changed code may concern {counted(len(review.waiting), 'decision')}, which fails nothing.")
     else:
         for decision in waiting[:_MOST_LISTED]:
             click.echo(printable(f"{decision.phase.path}:{decision.line}: {decision.ref} is {word}"))

@@ -14,7 +14,7 @@ from whydocs.review.verify import MAX_CHARS
     max_chars=MAX_CHARS,
     walk="Settle the decisions from which the code differs, with one key for each.",
     check="Exit 1 while any decision has no current verification.",
-    since="Only the decisions that were added, or whose verification ended, since HEAD left REV.",
+    since="Only the decisions that were added, or that the code changed since HEAD left REV may break.",
 )
 @click.option("--ref", multiple=True, metavar="REF", help="Only this decision. May be repeated.")
 @click.option("--path", multiple=True, metavar="PATH", help="Only decisions on this file or folder. May be repeated.")

@@ -1,6 +1,7 @@
 """The edits between a commit and the files as they are now."""
 
 import posixpath
+from collections.abc import Mapping
 from pathlib import Path
 
 from whydocs.code.files import CodeFiles, CommittedFiles
@@ -10,11 +11,21 @@ from whydocs.system.git import git
 
 def edits_since(root: Path, commit: str) -> list[Edit]:
     """In the whole repository, committed or not. What git ignores and what is not text are left out."""
+    return read_edits(root, commit, changed_files(root, commit))
+
+
+def changed_files(root: Path, commit: str) -> dict[str, str]:
+    """The path of each file that may differ, with its path at the commit."""
+    top = CodeFiles(root).top
+    here = root.relative_to(top).as_posix()
+    names = {name: old_name for old_name, name in _changed_names(top, commit)}
+    if here == ".":
+        return names
+    return {_from(here, name): _from(here, old_name) for name, old_name in names.items()}
+
+
+def read_edits(root: Path, commit: str, old_paths: Mapping[str, str]) -> list[Edit]:
     files = CodeFiles(root)
-    here = root.relative_to(files.top).as_posix()
-    old_paths = {}
-    for old_name, name in _changed_names(files.top, commit):
-        old_paths[posixpath.relpath(f"/{name}", f"/{here}")] = posixpath.relpath(f"/{old_name}", f"/{here}")
     if not old_paths:
         return []
     old_lines = dict(CommittedFiles(root, commit).read(list(old_paths.values())))
@@ -24,6 +35,10 @@ def edits_since(root: Path, commit: str) -> list[Edit]:
         if old != new:
             edits.append(Edit(path, old, new, old_path if old_path != path else None))
     return edits
+
+
+def _from(folder: str, name: str) -> str:
+    return posixpath.relpath(f"/{name}", f"/{folder}")
 
 
 def _changed_names(top: Path, commit: str) -> list[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """Finds and reads the files of one project or of several, and resolves them together."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -38,11 +38,15 @@ class _Found(NamedTuple):
 
 
 class Loader:
-    """Loading again through the same loader reuses the documents of unchanged files."""
+    """Loading again through the same loader reuses the documents of unchanged files.
 
-    def __init__(self, depth: Depth, *, rehash: bool = False) -> None:
+    With `shelf_of`, a copy of a project draws on what the store has of the original.
+    """
+
+    def __init__(self, depth: Depth, *, rehash: bool = False, shelf_of: Callable[[Path, bool], Shelf] = Shelf) -> None:
         self._depth = depth
-        self._reader = CachedReader(depth, rehash=rehash)
+        self._shelf_of = shelf_of
+        self._reader = CachedReader(depth, shelf_of, rehash=rehash)
 
     def load(self, project: Project, *, remember: bool = True) -> Catalog:
         began = time.time_ns()
@@ -66,7 +70,7 @@ class Loader:
         parts = [Part(each.project, each.layout, own) for each, own in zip(found, own_changes, strict=True)]
         excluded_by_top = apply_exclusions(scope.top, parts)
         changes = [change for own in own_changes for change in own]
-        impressions = impressions_of_all(Shelf(scope.top.root, remember), changes, self._depth)
+        impressions = impressions_of_all(self._shelf_of(scope.top.root, remember), changes, self._depth)
         catalog = build_catalog(projects, changes, impressions, scope.siblings.own_name)
         catalog = replace(catalog, excluded_by_top=excluded_by_top)
         if scope.siblings.own_name is not None:

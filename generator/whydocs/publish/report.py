@@ -32,11 +32,13 @@ def tally(diagnostics: Sequence[Diagnostic]) -> str:
 def annotation(found: Diagnostic, prefix: str) -> str:
     """A GitHub workflow command. `prefix` is the way from the repository's root to the project's."""
     path = posixpath.normpath(prefix + found.path)
-    file_property = _workflow_text(path).replace(":", "%3A").replace(",", "%2C")
+    return workflow_command(_GITHUB_LEVELS[found.severity], path, found.line, found.code, found.message)
+
+
+def workflow_command(level: str, path: str, line: int, title: str, message: str) -> str:
     # GitHub shows only ten annotations of a kind. The rest are lines in the job's log, with only their message.
-    message = _workflow_text(f"{path}:{found.line}: {found.message}")
-    level = _GITHUB_LEVELS[found.severity]
-    return f"::{level} file={file_property},line={found.line},title={found.code}::{message}"
+    text = _workflow_text(f"{path}:{line}: {message}")
+    return f"::{level} file={_workflow_property(path)},line={line},title={_workflow_property(title)}::{text}"
 
 
 def bad_names(diagnostics: Iterable[Diagnostic]) -> list[BadName]:
@@ -49,6 +51,10 @@ def bad_names(diagnostics: Iterable[Diagnostic]) -> list[BadName]:
             if suggestion := _SUGGESTION.search(found.message):
                 suggestions[found.subject] = suggestion[1]
     return [BadName(name, count, suggestions.get(name)) for name, count in uses.most_common()]
+
+
+def _workflow_property(text: str) -> str:
+    return _workflow_text(text).replace(":", "%3A").replace(",", "%2C")
 
 
 def _workflow_text(text: str) -> str:

@@ -3,7 +3,10 @@
 The old files are laid out in a scratch folder as they are on the disk, so relative paths between projects still work.
 """
 
+from __future__ import annotations
+
 import os
+import pickle
 import re
 import shutil
 from collections.abc import Iterator, Mapping
@@ -11,8 +14,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from whydocs.load.loader import Loader
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Config, Project
 from whydocs.model.errors import UsageError, WhydocsError
@@ -24,23 +27,23 @@ from whydocs.project.record_places import record_places
 from whydocs.resolve.exclusion import ABOUT_PATTERNS
 from whydocs.review.commits import find_commit
 from whydocs.review.old_files import check_out
-from whydocs.sources.source import Depth
+from whydocs.store import Shelf, key_of
 from whydocs.system.git import git, try_git
 
+if TYPE_CHECKING:
+    from whydocs.load.loader import Loader
+    from whydocs.sources.source import Depth
+
 Commits = Mapping[Path, str]  # by the top folder of each repository; one that is left out is read as it is now
+
+_MOST_KEPT = 12  # catalogs of past commits
 
 # Folders that may have held decisions then, and are gone today: api/openspec/, doc/adr/, docs/decision-log/
 _FORMER_FOLDER = re.compile(r"(?:^|/)(?:openspec|\.whydocs|adrs?|[^/]*decision[^/]*)/", re.IGNORECASE)
 
 
-def catalog_at(project: Project, commit: str) -> Catalog:
-    """Other repositories, such as a store, are read as they are now."""
-    with open_past(project) as past:
-        return past.catalog_at({past.top: commit})
-
-
 @contextmanager
-def open_past(project: Project) -> Iterator["Past"]:
+def open_past(project: Project) -> Iterator[Past]:
     with TemporaryDirectory(prefix="whydocs-") as scratch:
         yield Past(project, Path(scratch).resolve() / "tree")
 
@@ -78,6 +81,24 @@ class Past:
         return self._folders[top]
 
     def catalog_at(self, commits: Commits, depth: Depth = "full") -> Catalog:
+        """A commit never changes, so the store keeps what it gave under today's settings."""
+        if commits.keys() != self._folders.keys():
+            return self._load(commits, depth)
+        shelf = Shelf(self._project.root).section("past")
+        places = [(top, commits[top], folders) for top, folders in self._folders.items()]
+        key = key_of(self._project, self._members, sorted(self._beside_records))
+        name = key_of(places, depth)
+        if kept := shelf.read_bytes(name, key):
+            catalog: Catalog = pickle.loads(kept)
+        else:
+            catalog = self._load(commits, depth)
+            shelf.write_bytes(name, pickle.dumps(catalog, pickle.HIGHEST_PROTOCOL), key)
+            shelf.keep_newest(_MOST_KEPT)
+        return catalog
+
+    def _load(self, commits: Commits, depth: Depth) -> Catalog:
+        from whydocs.load.loader import Loader
+
         shutil.rmtree(self._scratch, ignore_errors=True)
         for top in sorted(self._folders):
             self._lay_out(top, commits.get(top))
@@ -86,12 +107,16 @@ class Past:
         for top in self._folders:
             self._set_up_top(top)
         # One loader for all revisions parses only the files that differ.
-        loader = self._loaders.setdefault(depth, Loader(depth))
+        loader = self._loaders.setdefault(depth, Loader(depth, shelf_of=self._todays_shelf))
         copy = Project(self._copy_of(self._project.root), _portable(self._project))
         catalog = loader.load(copy, remember=False)
         # Today's patterns may name changes that did not exist yet.
         diagnostics = tuple(found for found in catalog.diagnostics if found.code not in ABOUT_PATTERNS)
         return replace(catalog, diagnostics=diagnostics)
+
+    def _todays_shelf(self, copy: Path, remember: bool) -> Shelf:
+        """It knows documents by their content, so only the files that differ from today's are parsed."""
+        return Shelf(self.top.anchor / copy.relative_to(self._scratch), remember)
 
     def _add_folders(self, project: Project) -> None:
         store = paths.store_of(project)

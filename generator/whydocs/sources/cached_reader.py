@@ -1,7 +1,7 @@
 """Reads projects' files, and parses only those that the store does not know."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -39,15 +39,16 @@ class _Survey(NamedTuple):
 class CachedReader:
     """Reading again through one reader reuses unchanged documents. With `rehash`, it trusts no file's times."""
 
-    def __init__(self, depth: Depth, *, rehash: bool = False) -> None:
+    def __init__(self, depth: Depth, shelf_of: Callable[[Path, bool], Shelf], *, rehash: bool = False) -> None:
         self._depth = depth
+        self._shelf_of = shelf_of
         self._rehash = rehash
         self._tables: dict[Path, Table] = {}
         self._documents: dict[Path, dict[str, Document]] = {}
 
     def read(self, layouts: Sequence[tuple[Project, Layout]], *, remember: bool) -> list[dict[str, Document]]:
         """Each project's documents, by path."""
-        surveys = [self._survey(project, layout, Shelf(project.root, remember)) for project, layout in layouts]
+        surveys = [self._survey(project, layout, self._shelf_of(project.root, remember)) for project, layout in layouts]
         # Starting workers costs as much as parsing a small project, so all projects share them.
         parsed = iter(_parse_all([job for survey in surveys for job in survey.jobs.values()]))
         documents = []

@@ -85,6 +85,12 @@ class Shelf:
                 if self._is_writable and name not in names:
                     (self.folder / name).unlink(missing_ok=True)
 
+    def keep_newest(self, count: int) -> None:
+        """For a section of large values."""
+        with suppress(OSError):
+            files = sorted(self.folder.iterdir(), key=os.path.getmtime)
+            self.keep_only([file.name for file in files[-count:]])
+
 
 class Table:
     """Many small values that are needed together. A key must always stand for the same value.

@@ -45,9 +45,11 @@ def related(
     return [_suspect(pairs, found, ref) for found in islice(_unsettled(pairs, ref), limit)]
 
 
-def strong_suspects(catalog: Catalog, ref: str, *, project: Project | None = None) -> list[Suspect]:
+def strong_suspects(
+    catalog: Catalog, ref: str, *, project: Project | None = None, shelf: Shelf | None = None
+) -> list[Suspect]:
     """The few that are worth interrupting someone for. Most decisions have none."""
-    pairs = pairs_of(catalog, project)
+    pairs = pairs_of(catalog, project, shelf)
     later = catalog.decisions[ref]
     if later.routine or not (later.is_unreversed or later.standing == "proposed"):
         return []

@@ -14,7 +14,7 @@ from whydocs.resolve.references import ReferenceIndex
 from whydocs.resolve.stated_links import stated_targets
 from whydocs.review.pairing import is_unrelated, pair
 from whydocs.review.revision import Commits, Past
-from whydocs.system.git import try_git
+from whydocs.system.git import git, try_git
 
 # For `git log -G`: a line with a tag or an ADR's link, or with a reference that a tag wraps onto.
 _TAG_LINE = "super[sc]ede|amend|replace|#[^ #]*D[0-9]"
@@ -89,6 +89,7 @@ def _differ(means: CatalogDecision | None, right: CatalogDecision | None) -> boo
 def _catalogs(past: Past, base: Commits, earlier: Catalog) -> Iterator[Catalog]:
     """The base, then each later commit that touched a tag, oldest first. Each is read only if it is needed."""
     yield earlier
+    head = git(past.top, "rev-parse", "HEAD")
     for top, commit in base.items():
         # While a merge is under way, the other branch's commits are not yet behind HEAD.
         is_merging = try_git(top, "rev-parse", "--verify", "--quiet", "MERGE_HEAD")
@@ -97,7 +98,7 @@ def _catalogs(past: Past, base: Commits, earlier: Catalog) -> Iterator[Catalog]:
         selection = ("-i", f"-G{_TAG_LINE}", *heads, f"^{commit}", "--", *past.folders_in(top))
         log = try_git(top, "--literal-pathspecs", "log", "--no-show-signature", *order, *selection) or ""
         for found in dict.fromkeys(log.split()):
-            yield past.catalog_at({past.top: "HEAD", top: found}, "tags")
+            yield past.catalog_at({past.top: head, top: found}, "tags")
 
 
 def _meanings(then: Catalog, now: Catalog) -> Iterator[tuple[_Tagged, CatalogDecision, CatalogDecision | None]]:

@@ -1,33 +1,42 @@
 """A review as Markdown for a pull-request comment or a job summary, and as JSON."""
 
 import re
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 
 from whydocs.markdown.inline import mask_code
+from whydocs.model.catalog import CatalogDecision
 from whydocs.model.decision_json import decision_data, mark_data
-from whydocs.model.text import counted, printable
-from whydocs.publish.safe_markdown import code_span, safe_blocks, safe_inline
-from whydocs.query.related.suspects import suspect_data
-from whydocs.query.risk.answer import risk_data
+from whydocs.model.text import counted, one_line, printable, shorten
+from whydocs.publish.safe_markdown import code_span, escape_text, safe_blocks, safe_inline
+from whydocs.query.related.suspects import Suspect, suspect_data
+from whydocs.query.risk.answer import grounds, line_of, risk_data
+from whydocs.query.risk.ranking import Risk
 from whydocs.review.diff.bent_tags import BentTag
 from whydocs.review.diff.compare import Edit, Renumbering, Retagging, Reversal
 from whydocs.review.diff.review import Review
+from whydocs.review.diff.risks import likenesses, touched
 from whydocs.system.templates import render
+from whydocs.text.sentences import first_sentence
 
 MAX_COMMENT = 60_000  # GitHub refuses a comment of over 65,536 characters
+CARRIES = "This changes the lines that carry a decision"
+MAY_CONCERN = "This may concern a decision"
 
+_MOST_SUSPECTS = 3
+_REASON_LENGTH = 240
 _MENTION = re.compile(r"(?<![\w/])@(?=\w)")  # @team, but not me@example.com
 _WORD_JOINER = "&#8288;"
 
 
 def review_markdown(review: Review, *, full: bool) -> str:
     """Unless `full`, a long report loses its rationales, then the ends of its lists."""
-    lists: list[Sized] = [review.unread, review.not_compared, review.bent, review.suspects]
+    lists: list[Sized] = [review.unread, review.not_compared, review.bent, review.suspects, review.at_risk]
     lists += vars(review.difference).values()
     limit = max(len(entries) for entries in lists)
-    text = _rendered(review, limit, rationales=True)
+    suspects = review.suspects if full else _worth_asking(review.suspects)
+    text = _rendered(review, suspects, limit, rationales=True)
     while not full and len(text) > MAX_COMMENT:
-        text = _rendered(review, limit, rationales=False)
+        text = _rendered(review, suspects, limit, rationales=False)
         limit //= 2
     return printable(text)
 
@@ -55,6 +64,31 @@ def review_data(review: Review) -> dict[str, object]:
         "checked": [decision.ref for decision in difference.checked],
         "not_compared": [*(found.path for found in review.unread), *review.not_compared],
     }
+
+
+def statement_of(decision: CatalogDecision) -> str:
+    """The verification's sentence, or else the title and how the rationale begins."""
+    if decision.verification and decision.verification.statement:
+        return decision.verification.statement
+    reason = shorten(first_sentence(one_line(decision.rationale)), _REASON_LENGTH)
+    statement = f"{decision.title.rstrip('.')}: {reason}" if reason else decision.title
+    return statement if statement.endswith((".", "…", "?", "!")) else f"{statement}."
+
+
+def why_listed(risk: Risk, decision: CatalogDecision) -> str:
+    return grounds(risk, f"{decision.title} {decision.rationale}")
+
+
+def _worth_asking(suspects: Sequence[Suspect]) -> list[Suspect]:
+    """The likeliest few, with no decision in two of them."""
+    chosen = []
+    seen: set[str] = set()
+    for suspect in suspects:
+        refs = (suspect.decision.ref, suspect.later.ref)
+        if seen.isdisjoint(refs):
+            chosen.append(suspect)
+            seen.update(refs)
+    return chosen[:_MOST_SUSPECTS]
 
 
 def _reversal_data(reversal: Reversal) -> dict[str, object]:
@@ -85,15 +119,24 @@ def _bent_data(bent: BentTag) -> dict[str, object]:
     }
 
 
-def _rendered(review: Review, limit: int, *, rationales: bool) -> str:
+def _rendered(review: Review, suspects: Sequence[Suspect], limit: int, *, rationales: bool) -> str:
     return render(
         "diff/review.md",
         review=review,
         difference=review.difference,
+        touched=touched(review.at_risk),
+        likenesses=likenesses(review.at_risk),
+        carries=CARRIES,
+        may_concern=MAY_CONCERN,
+        statement_of=statement_of,
+        why_listed=why_listed,
+        line_of=line_of,
+        suspects=suspects,
         rationales=rationales,
         limit=limit,
         code=code_span,
         title=_inline,
+        plain=_plain,
         quote=_quote,
         counted=counted,
     )
@@ -101,6 +144,10 @@ def _rendered(review: Review, limit: int, *, rationales: bool) -> str:
 
 def _inline(text: str) -> str:
     return _quiet(safe_inline(text))
+
+
+def _plain(text: str) -> str:
+    return _quiet(escape_text(text))
 
 
 def _quote(rationale: str) -> str:

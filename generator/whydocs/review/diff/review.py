@@ -2,19 +2,20 @@
 
 from typing import NamedTuple
 
-from whydocs.code.branch import edits_since
-from whydocs.load import load_catalog
+from whydocs.load.kept_catalog import kept_catalog
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import Diagnostic, diagnose
-from whydocs.query.inquiry import Inquiry, unread_files
+from whydocs.query.inquiry import unread_files
 from whydocs.query.related.suspects import Suspect, strong_suspects
 from whydocs.query.risk.ranking import Risk
 from whydocs.resolve.exclusion import published
 from whydocs.review.diff.bent_tags import BentTag, bent_tags
 from whydocs.review.diff.compare import Difference, compare
+from whydocs.review.diff.risks import risks_since
 from whydocs.review.revision import open_past
 from whydocs.review.unread import refuse_unread
+from whydocs.store import Shelf
 
 
 class Review(NamedTuple):
@@ -42,7 +43,7 @@ class Review(NamedTuple):
 def review_since(project: Project, revision: str, *, merge_base: bool = False) -> Review:
     with open_past(project) as past:
         commits = past.commits(revision, merge_base=merge_base)
-        later = load_catalog(project)
+        later = kept_catalog(project)
         refuse_unread(later, "so decisions would seem to be removed")
         earlier = past.catalog_at(commits)
         bent = bent_tags(past, commits, earlier, later)
@@ -60,21 +61,19 @@ def review_since(project: Project, revision: str, *, merge_base: bool = False) -
         unread_files(earlier_shown),
         past.not_compared(commits),
         [_finding(project, later, found) for found in bent],
-        # A decision that the same work records is not one that it breaks.
-        Inquiry(project, later).at_risk(edits_since(project.root, commits[past.top]), _in_both(earlier_shown, shown)),
+        risks_since(project, commits[past.top], earlier, later),
         shown,
     )
 
 
-def _in_both(earlier: Catalog, later: Catalog) -> set[str]:
-    return {ref for ref, each in later.decisions.items() if ref in earlier.decisions or each.twin in earlier.decisions}
-
-
 def _suspects(project: Project, catalog: Catalog, difference: Difference) -> list[Suspect]:
     retitled = [edit.after for edit in difference.reworded if edit.new_title]
+    begun = [edit.after for edit in difference.standing_changed if edit.before.standing == "proposed"]
+    # The catalog lacks what is not published, so its index is not that of `related`.
+    shelf = Shelf(project.root).section("published")
     suspects: dict[frozenset[str], Suspect] = {}
-    for decision in (*difference.added, *retitled):
-        for suspect in strong_suspects(catalog, decision.ref, project=project):
+    for decision in (*difference.added, *retitled, *begun):
+        for suspect in strong_suspects(catalog, decision.ref, project=project, shelf=shelf):
             # Twins, and two decisions whose order is unknown, would raise one pair twice.
             pair = frozenset((_either_twin(decision), _either_twin(suspect.decision)))
             suspects.setdefault(pair, suspect)

@@ -125,6 +125,11 @@ class Review(ABC, Generic[V]):
     def waiting(self) -> list[CatalogDecision]:
         return [decision for decision in self.wanted if self.is_waiting(decision)]
 
+    @property
+    def owed(self) -> list[CatalogDecision]:
+        """Those of the waiting that fail `--check`."""
+        return self.waiting
+
     @cached_property
     def packets(self) -> list[Packet]:
         tagged_first = sorted(self.waiting, key=is_tagged, reverse=True)

@@ -68,6 +68,7 @@ class Verify(Review[Verdict]):
         self._whole = catalog or kept_catalog(project)
         super().__init__(project, scope, self._whole)
         self._choice = choice
+        self._resembled: dict[str, str] = {}  # known once `concerned` has run
         self._records = Records(project, self._whole)
         self._issued = Shelf(project.root).section("verify-packets")
 
@@ -79,14 +80,25 @@ class Verify(Review[Verdict]):
             return decisions
         from whydocs.review.verify.since import on_this_branch
 
-        return on_this_branch(self.project, self.catalog, decisions, self.scope.since)
+        touched, self._resembled = on_this_branch(self.project, self._whole, decisions, self.scope.since)
+        return [decision for decision in decisions if decision.ref in touched or decision.ref in self._resembled]
 
     def is_waiting(self, decision: CatalogDecision) -> bool:
-        return self._choice.again or not (decision.verification and decision.verification.current)
+        # New code can break a decision and leave its evidence alone.
+        if self._choice.again or decision.ref in self._resembled:
+            return True
+        return not (decision.verification and decision.verification.current)
+
+    @property
+    def owed(self) -> list[CatalogDecision]:
+        """Likeness never fails a build."""
+        return [decision for decision in self.waiting if decision.ref not in self._resembled]
 
     def cut(self, decisions: Sequence[CatalogDecision]) -> list[Packet]:
         """Sorted by path, the decisions on one file or folder come together."""
         likely = {decision.ref: self._likely_files.of(decision) for decision in decisions}
+        for ref in likely.keys() & self._resembled.keys():
+            likely[ref] = list(dict.fromkeys([self._resembled[ref], *likely[ref]]))
         in_order = sorted(decisions, key=lambda decision: (likely[decision.ref][:1], decision.change))
         entries = [entry_of(self.catalog, decision, likely[decision.ref]) for decision in in_order]
         packets = [Packet(refs, refs, text) for refs, text in Cutter(self.catalog, self.scope.max_chars).cut(entries)]
