@@ -37,9 +37,21 @@ jobs:
       - name: Annotate bad tags
         run: {{ scalar(whydocs ~ " lint --strict") }}
       # A pull request is checked out as a merge, whose first parent is its base.
-      - name: Summarize the decisions that changed
+      - name: Annotate the code that decisions are behind
         if: {{ "${{ !cancelled() && github.event_name == 'pull_request' }}" }}
-        run: {{ scalar(whydocs ~ ' diff --strict HEAD^1 >> "$GITHUB_STEP_SUMMARY"') }}
+        run: {{ scalar(whydocs ~ " diff --annotate github HEAD^1") }}
+      - name: Summarize the decisions
+        if: {{ "${{ !cancelled() && github.event_name == 'pull_request' }}" }}
+        shell: bash # with pipefail
+        run: {{ scalar(whydocs ~ ' diff --strict HEAD^1 | tee "$RUNNER_TEMP/report.md" >> "$GITHUB_STEP_SUMMARY"') }}
+      - uses: actions/upload-artifact@v6
+        if: {{ "${{ !cancelled() && github.event_name == 'pull_request' }}" }}
+        continue-on-error: true
+        with:
+          name: report
+          path: {{ "${{ runner.temp }}/report.md" }}
+          overwrite: true
+          retention-days: 1
       # Two pull requests that each passed can bend a reference once both are merged.
       - name: Check the references that this push brought together
         if: github.event_name == 'push' && !github.event.created && !github.event.forced
@@ -48,6 +60,38 @@ jobs:
         run: {{ scalar(whydocs ~ ' diff --strict "${BEFORE:-HEAD^1}" >> "$GITHUB_STEP_SUMMARY"') }}
       - name: Check that the decision pages are up to date
         run: {{ scalar(whydocs ~ " decisions --strict --check") }}
+
+  # The only job that may write to the pull request. It checks nothing out and installs nothing.
+  # A fork's run may not comment, and has the annotations and the summary.
+  comment:
+    if: {{ "${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}" }}
+    needs: check
+    runs-on: ubuntu-latest
+    permissions:
+      pull-requests: write
+    concurrency: {{ name }}-comment-{{ "${{ github.event.number }}" }}
+    steps:
+      - uses: actions/download-artifact@v7
+        continue-on-error: true
+        with:
+          name: report
+      - name: Write or update the comment
+        continue-on-error: true
+        env:
+          GH_TOKEN: {{ "${{ github.token }}" }}
+          NUMBER: {{ "${{ github.event.number }}" }}
+          MARK: <!-- {{ name }} -->
+        run: |
+          test -s report.md || exit 0
+          issues="repos/$GITHUB_REPOSITORY/issues"
+          ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARK))) | .id'
+          ids=$(gh api --paginate "$issues/$NUMBER/comments" --jq "$ours")
+          { echo "$MARK"; cat report.md; } > comment.md
+          if [ -n "$ids" ]; then
+            gh api --silent --method PATCH "$issues/comments/${ids%%[!0-9]*}" --field body=@comment.md
+          elif grep -q '^### ' report.md; then # a report with no section starts no comment
+            gh api --silent "$issues/$NUMBER/comments" --field body=@comment.md
+          fi
 {% if publishes %}
 
   build:

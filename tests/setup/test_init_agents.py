@@ -39,10 +39,22 @@ def test_each_tool_gets_the_server_in_its_own_format(project):
 def test_the_edit_hook_is_added_once_and_cannot_block_an_edit(project):
     for _ in range(2):
         project.run("init", "--agents")
-    (group,) = json.loads(project.read(".claude/settings.json"))["hooks"]["PreToolUse"]
-    assert {"Edit", "Write"} <= set(group["matcher"].split("|"))
+    handlers = []
+    for file in (".claude/settings.json", ".codex/hooks.json"):
+        hooks = json.loads(project.read(file))["hooks"]
+        (group,), (start,) = hooks["PreToolUse"], hooks["SessionStart"]
+        assert {"Edit", "Write"} <= set(group["matcher"].split("|"))
+        handlers += group["hooks"] + start["hooks"]
+    for file, events in [
+        (".cursor/hooks.json", {"preToolUse", "postToolUse", "sessionStart"}),
+        (".github/hooks/whydocs.json", {"PreToolUse", "SessionStart"}),
+    ]:
+        settings = json.loads(project.read(file))
+        assert settings["version"] == 1 and settings["hooks"].keys() == events
+        handlers += [handler for (handler,) in settings["hooks"].values()]
+    (command,) = {handler["command"] for handler in handlers}
     if os.name != "nt":
-        project.call("sh", "-c", f"whydocs() {{ return 2; }}; {group['hooks'][0]['command']}", code=0)
+        assert project.call("sh", "-c", f"whydocs() {{ return 2; }}; {command}", code=0).stdout == "{}\n"
 
 
 def test_the_skill_has_the_front_matter_that_the_format_asks_for(project):

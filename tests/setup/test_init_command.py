@@ -195,7 +195,9 @@ def test_an_existing_pages_site_is_not_replaced(project):
     project.write(".github/workflows/docs.yaml", "jobs: {a: {steps: [{uses: actions/deploy-pages@v4}]}}\n")
     project.write(".gitlab-ci.yml", "pages:\n  script: [make]\n")
     assert project.run(*EVERYTHING).stdout.count("checked but not published") == 2
-    assert list(load(project, WORKFLOW)["jobs"]) == ["check"] and "pages" not in load(project, ".gitlab/whydocs.yml")
+    assert list(load(project, WORKFLOW)["jobs"]) == ["check", "comment"] and "pages" not in load(
+        project, ".gitlab/whydocs.yml"
+    )
 
 
 def test_an_edited_workflow_is_kept(project):
@@ -226,7 +228,7 @@ def test_the_checks_of_a_monorepo_run_from_its_top(tmp_path, on_path, monkeypatc
     first, second = (shlex.split(repo["hooks"][0]["entry"]) for repo in load(top, PRE_COMMIT)["repos"])
     top.call(*first)
     assert "out of date" in top.call(*second, code=1).stderr
-    assert list(load(top, ".github/workflows/whydocs-two.yml")["jobs"]) == ["check"]
+    assert list(load(top, ".github/workflows/whydocs-two.yml")["jobs"]) == ["check", "comment"]
 
 
 def test_the_shipped_hooks_pass_and_fail(project):
@@ -258,6 +260,7 @@ def test_links_stay_links_and_may_not_lead_outside(project, tmp_path):
     assert (
         project.read("AGENTS.md") == "# Mine\n\nBefore you start work, read and follow @openspec/whydocs/decisions.md\n"
     )
+    shutil.rmtree(project.root / ".github")
     (project.root / ".github").symlink_to(tmp_path / "home")
     assert "outside the work tree" in project.run(*EVERYTHING, code=1).stderr
     assert not list((tmp_path / "home").iterdir())
@@ -269,7 +272,7 @@ def test_claude_hooks_come_only_on_request(project):
     said = project.run("init", "--claude-hook", "episodes", "--claude-hook", "handshakes").stdout
     hooks = json.loads(project.read(".claude/settings.json"))["hooks"]
     assert {event: [group["hooks"][0]["command"] for group in groups] for event, groups in hooks.items()} == {
-        "SessionStart": ["whydocs episode start --hook", "whydocs handshake open"],
+        "SessionStart": ["whydocs handshake open", "whydocs episode start --hook"],
         "SessionEnd": ["whydocs episode close --hook"],
     }
     assert "commits an episode record" in said

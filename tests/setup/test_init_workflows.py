@@ -64,10 +64,10 @@ def bent(repository):
 
 def test_github_fails_on_a_bent_reference_in_a_pull_request_and_in_a_push(bent, monkeypatch):
     monkeypatch.setenv("BEFORE", bent.git("rev-parse", "HEAD^1"))
-    diffs = [command for command in github_commands(bent, "check") if " diff " in command]
+    diffs = [command for command in github_commands(bent, "check") if " diff --strict " in command]
     assert len(diffs) == 2
     for command in diffs:
-        assert "cache#review-2/D1" in bent.call("sh", "-c", command, code=1).stderr
+        assert "cache#review-2/D1" in bent.call("bash", "-o", "pipefail", "-c", command, code=1).stderr
 
 
 def test_gitlab_fails_on_it_in_a_merge_request_and_on_the_default_branch(bent, tmp_path):
@@ -89,7 +89,7 @@ def test_gitlab_compares_a_fork_s_merge_request_with_its_real_base(bent):
 
 def test_nothing_is_deployed_unless_asked_for(project):
     project.run(*(word for word in INIT if word != "--pages"))
-    assert list(load(project, GITHUB)["jobs"]) == ["check"] and "pages" not in load(project, GITLAB)
+    assert list(load(project, GITHUB)["jobs"]) == ["check", "comment"] and "pages" not in load(project, GITLAB)
     assert "--pages needs --github or --gitlab" in project.run("init", "--pages", code=2).stderr
 
 

@@ -37,7 +37,7 @@ def init(start: Path, hook: bool) -> None:
     with open_database(create=True):
         report(f"Database initialized at {database_path()}")
     if hook:
-        from whydocs.setup.claude_hooks import SETTINGS, SWEEP_HOOK, register_hook
+        from whydocs.setup.hooks import SETTINGS, SWEEP_HOOK, register_hook
 
         root = project_folder(start)
         added = register_hook(root, SWEEP_HOOK)

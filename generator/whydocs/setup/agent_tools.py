@@ -2,15 +2,15 @@
 
 import json
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from whydocs.model.errors import FileError
-from whydocs.setup.claude_hooks import EDIT_HOOK, SETTINGS, Hook, with_hook
-from whydocs.setup.json_files import parse_json, with_member, without_comments
+from whydocs.setup.hooks import CLAUDE, CODEX, CURSOR, VSCODE, Form, Hook, edit_hook, with_hook
+from whydocs.setup.json_files import parse_json, with_addition, without_comments
 from whydocs.setup.plan import Plan
 
 SERVER = "whydocs"
@@ -21,17 +21,47 @@ class Tool(NamedTuple):
     server_file: str
     server_table: str
     skills_folder: str
+    hook_form: Form
+    hooks: tuple[Hook, ...]
     arguments: tuple[str, ...] = ("mcp",)
 
 
 TOOLS = {
-    "claude": Tool("Claude Code", ".mcp.json", "mcpServers", ".claude/skills"),
-    # Cursor does not say in which folder it starts a server.
-    "cursor": Tool(
-        "Cursor", ".cursor/mcp.json", "mcpServers", ".agents/skills", ("--root", "${workspaceFolder}", "mcp")
+    "claude": Tool(
+        "Claude Code",
+        ".mcp.json",
+        "mcpServers",
+        ".claude/skills",
+        CLAUDE,
+        (edit_hook("PreToolUse", "Edit|Write|MultiEdit|NotebookEdit"), edit_hook("SessionStart")),
     ),
-    "vscode": Tool("VS Code", ".vscode/mcp.json", "servers", ".agents/skills"),
-    "codex": Tool("Codex", ".codex/config.toml", "mcp_servers", ".agents/skills"),
+    "cursor": Tool(
+        "Cursor",
+        ".cursor/mcp.json",
+        "mcpServers",
+        ".agents/skills",
+        CURSOR,
+        # Cursor takes text for its agent only after the edit.
+        (edit_hook("preToolUse", "Write"), edit_hook("postToolUse", "Write"), edit_hook("sessionStart")),
+        # It does not say in which folder it starts a server.
+        ("--root", "${workspaceFolder}", "mcp"),
+    ),
+    "vscode": Tool(
+        "VS Code",
+        ".vscode/mcp.json",
+        "servers",
+        ".agents/skills",
+        VSCODE,
+        (edit_hook("PreToolUse"), edit_hook("SessionStart")),  # it ignores matchers
+    ),
+    "codex": Tool(
+        "Codex",
+        ".codex/config.toml",
+        "mcp_servers",
+        ".agents/skills",
+        CODEX,
+        (edit_hook("PreToolUse", "Edit|Write"), edit_hook("SessionStart")),
+    ),
 }
 
 
@@ -45,18 +75,20 @@ def add_agent_tools(plan: Plan, root: Path, names: Collection[str], skill: str) 
         path = root / tool.server_file
         with _or_left_to_the_user(plan, path, f"the server 'whydocs {' '.join(tool.arguments)}'"):
             _add_server(plan, path, tool)
-    if "claude" in names:
-        with _or_left_to_the_user(plan, root / SETTINGS, f"the {EDIT_HOOK.event} hook"):
-            add_hook(plan, root, EDIT_HOOK)
+        with _or_left_to_the_user(plan, root / tool.hook_form.file, "the edit hook"):
+            add_hooks(plan, root, tool.hooks, f"the edit hook for {tool.title}", tool.hook_form)
+    if "codex" in names:
+        plan.say("note", root / CODEX.file, "Codex runs a hook only once you trust it, with /hooks")
     if find_spec("mcp") is None:
         plan.say("to do", root, "the MCP server needs the extra 'mcp'; install whydocs again, as whydocs[mcp]")
 
 
-def add_hook(plan: Plan, root: Path, hook: Hook) -> None:
-    path = root / SETTINGS
-    what = f"{hook.event} runs '{hook.command}'"
-    text = with_hook(plan.text(path), path, hook)
-    if text is None:
+def add_hooks(plan: Plan, root: Path, hooks: Iterable[Hook], what: str, form: Form = CLAUDE) -> None:
+    path = root / form.file
+    text = plan.text(path)
+    for hook in hooks:
+        text = with_hook(text, path, hook, form) or text
+    if text == plan.text(path):
         plan.say("kept", path, what)
     else:
         plan.replace(path, text, what)
@@ -88,7 +120,7 @@ def _add_server(plan: Plan, path: Path, tool: Tool) -> None:
         plan.append(path, table, what)
     else:
         server = {"type": "stdio", "command": "whydocs", "args": list(tool.arguments)}
-        plan.replace(path, with_member(text, path, tool.server_table, SERVER, server), what)
+        plan.replace(path, with_addition(text, (tool.server_table, SERVER), server), what)
 
 
 def _starts_whydocs(server: Any) -> bool:

@@ -9,8 +9,8 @@ from whydocs.model.config import Project
 from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.project import paths
 from whydocs.project.members import find_members, siblings_of
-from whydocs.setup.agent_tools import TOOLS, add_agent_tools, add_hook
-from whydocs.setup.claude_hooks import HOOKS_ON_REQUEST, SETTINGS
+from whydocs.setup.agent_tools import TOOLS, add_agent_tools, add_hooks
+from whydocs.setup.hooks import HOOKS_ON_REQUEST, SETTINGS
 from whydocs.setup.install_address import given_source, installed_source, require_reachable
 from whydocs.setup.instructions import add_instructions, skill_text
 from whydocs.setup.plan import Plan, Step
@@ -96,7 +96,7 @@ def _add_for_agents(plan: Plan, project: Project, wishes: Wishes) -> None:
         add_agent_tools(plan, root, tools, skill_text(project))
     for name in dict.fromkeys(wishes.claude_hooks):
         for hook in HOOKS_ON_REQUEST[name]:
-            add_hook(plan, root, hook)
+            add_hooks(plan, root, [hook], f"{hook.event} runs '{hook.command}'")
     if "episodes" in wishes.claude_hooks:
         plan.say("note", root / SETTINGS, "each Claude Code session that does anything now commits an episode record")
 

@@ -19,6 +19,7 @@ from whydocs.system.templates import render
 
 _DEPLOYS_PAGES = re.compile(r"actions/deploy-pages|gh-pages|github-pages-deploy|gh-deploy")
 _ONE_SITE = "a repository has one Pages site and this one is in use, so the decisions are checked but not published"
+_COMMENT_TOKEN = "for a comment on each merge request, put a project access token in the variable WHYDOCS_COMMENT_TOKEN"
 _NO_MERGE_REQUESTS = "no job here runs in merge request pipelines, so this one starts none; it says how to turn that on"
 
 
@@ -60,6 +61,8 @@ class Checks:
             pages_stage="deploy" if "deploy" in stages else stages[-1],
         )
         self._add_workflow(path, text, "checks each pipeline", publishes=publishes)
+        if not path.exists():
+            self._plan.say("note", path, _COMMENT_TOKEN)
         if not path.exists() and pipeline.merge_requests() == "none":
             self._plan.say("note", path, _NO_MERGE_REQUESTS)
         if local in str(read_mapping(self._plan, main).get("include")):

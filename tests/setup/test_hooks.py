@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from whydocs.setup.claude_hooks import SETTINGS, Hook, register_hook
+from whydocs.setup.hooks import SETTINGS, Hook, register_hook
+from whydocs.setup.json_files import without_comments
 
 SWEEP = {"type": "command", "command": "whydocs transcripts hook", "timeout": 10}
 
@@ -25,7 +26,24 @@ def test_other_settings_and_their_layout_stay(project):
     file = project.write(SETTINGS, b"\xef\xbb\xbf" + saved({"model": "x", "hooks": {"Stop": theirs}}))
     assert register_hook(project.root, Hook("Stop", "true"))
     ours = {"hooks": [{"type": "command", "command": "true"}]}
-    assert file.read_bytes() == saved({"model": "x", "hooks": {"Stop": [*theirs, ours]}})
+    assert file.read_bytes() == b"\xef\xbb\xbf" + saved({"model": "x", "hooks": {"Stop": [ours, *theirs]}})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"allow": ["a", "b"], "n": 1.50, "e": "\\u00e9"}',
+        '{\n    "x": {"hooks": {"Stop": []}},\n\n    "hooks": {"Stop": [ ]}\n}\n',
+        '{\n  "hooks": {\n    "Stop": [{"hooks": []}],  // mine\n  },\n}',
+    ],
+)
+def test_a_hook_takes_no_character_away(project, text):
+    project.write(SETTINGS, text)
+    register_hook(project.root, Hook("Stop", "true"))
+    after = project.read(SETTINGS)
+    assert json.loads(without_comments(after))["hooks"]["Stop"][0]["hooks"][0]["command"] == "true"
+    characters = iter(after)
+    assert all(character in characters for character in text)
 
 
 def test_a_hook_that_its_owner_adjusted_is_not_doubled(project):
