@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from whydocs.markdown.excerpt import title_excerpt
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.marks import Mark, MarkKind
+from whydocs.model.requirements import Requirement
 from whydocs.model.text import one_line
 from whydocs.model.verification import Verification
 
@@ -99,6 +100,13 @@ def statement_line(decision: CatalogDecision) -> str:
     """Empty if there is none."""
     statement = decision.verification and decision.verification.statement
     return one_line(f"In a model's words: {statement}") if statement else ""
+
+
+def history_lines(requirement: Requirement) -> Iterator[str]:
+    if requirement.changes:
+        yield one_line(f"Written by: {', '.join(requirement.changes)}")
+    if requirement.open_changes:
+        yield one_line(f"An open change may alter it: {', '.join(requirement.open_changes)}")
 
 
 def mark_line(mark: Mark, decision: CatalogDecision) -> str:

@@ -44,7 +44,8 @@ class Brief(NamedTuple):
 
 
 def logged_topics(catalog: Catalog, hits: Sequence[Hit]) -> list[Topic]:
-    relevant = _relevant(catalog, hits)
+    relevant = _relevant(catalog, [hit for hit in hits if hit.finding.kind != "requirement"])
+    required = [hit for hit in hits if hit.finding.kind == "requirement" and hit.fits][:_MOST_OTHERS]
     decisions = [catalog.decisions[hit.finding.ref] for hit in relevant if hit.finding.kind == "decision"]
 
     def notes_of(standing: Standing) -> list[Note]:
@@ -62,6 +63,7 @@ def logged_topics(catalog: Catalog, hits: Sequence[Hit]) -> list[Topic]:
         Topic("holds", "Decisions that hold", holding, delay=0),
         Topic("drifted", "Code differs, not settled", notes_of("drifted"), delay=1),
         Topic("unclear", "Status unclear, not settled", notes_of("unclear"), delay=1),
+        Topic("requirements", "The specs require", [_requirement(catalog, hit) for hit in required], delay=3),
         Topic("rejected", "Already rejected", rejected, delay=2),
         Topic("superseded", "Superseded", notes_of("superseded"), delay=1),
         Topic("retired", "Retired", notes_of("retired"), delay=3),
@@ -127,6 +129,12 @@ def _rejected(catalog: Catalog, hits: Iterable[Hit]) -> Iterator[Note]:
             facts.append(f"{whose} was {changed} since")
         reason = text_excerpt(finding.rationale, REASON_CHARACTERS)
         yield Note(_cited(finding.title, facts), reason, hit_data(catalog, hit) | {"changed_since": changed})
+
+
+def _requirement(catalog: Catalog, hit: Hit) -> Note:
+    finding = hit.finding
+    statement = text_excerpt(finding.rationale, REASON_CHARACTERS)
+    return Note(_cited(finding.title, [finding.ref]), statement, hit_data(catalog, hit))
 
 
 def _deciders(catalog: Catalog, hit: Hit) -> list[CatalogDecision]:

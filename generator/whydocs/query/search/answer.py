@@ -6,9 +6,11 @@ from typing import NamedTuple
 from whydocs.markdown.excerpt import text_excerpt, title_excerpt
 from whydocs.model.catalog import Catalog, Change
 from whydocs.model.decision_json import decision_data
+from whydocs.model.requirements import Requirement, requirement_data
 from whydocs.model.text import one_line
 from whydocs.query.search.findings import Finding
-from whydocs.query.wording import remarks, standing_lines, statement_line
+from whydocs.query.search.ranking import FITTING_SHARE
+from whydocs.query.wording import history_lines, remarks, standing_lines, statement_line
 
 _EXCERPT_CHARACTERS = 300
 _JUDGED_HITS = 5
@@ -21,7 +23,12 @@ _STAGE_WORDS = {"planned": "in a plan", "abandoned": "in an abandoned change"}
 class Hit(NamedTuple):
     finding: Finding
     score: float  # above 0; higher is better
-    fits: bool  # false where it only shares a word or two with the question
+    share: float  # of the question's words, from 0 to 1
+
+    @property
+    def fits(self) -> bool:
+        """False where it only shares a word or two with the question."""
+        return self.share >= FITTING_SHARE
 
 
 class Results(NamedTuple):
@@ -56,6 +63,11 @@ def hit_data(catalog: Catalog, hit: Hit) -> dict[str, object]:
 
 
 def finding_data(catalog: Catalog, finding: Finding) -> dict[str, object]:
+    if finding.kind == "requirement":
+        requirement = requirement_of(catalog, finding)
+        project = catalog.capabilities[requirement.capability].project
+        lacking = {"change": None, "holds_now": [], "twin": None, "standing": None, "stage": None}
+        return finding._asdict() | requirement_data(requirement) | lacking | {"project": project}
     change = catalog.changes[finding.change]
     data: dict[str, object] = {"kind": finding.kind}
     if finding.kind == "decision":
@@ -70,6 +82,10 @@ def finding_data(catalog: Catalog, finding: Finding) -> dict[str, object]:
     return data | {"stage": change.stage}
 
 
+def requirement_of(catalog: Catalog, finding: Finding) -> Requirement:
+    return next(each for each in catalog.requirements[finding.capabilities[0]] if each.ref == finding.ref)
+
+
 def finding_lines(catalog: Catalog, finding: Finding) -> Iterator[str]:
     yield one_line(finding.ref) + f"  ({one_line(', '.join(_facts(catalog, finding)))})"
     yield f"  {title_excerpt(finding.title, _EXCERPT_CHARACTERS)}"
@@ -82,6 +98,8 @@ def finding_lines(catalog: Catalog, finding: Finding) -> Iterator[str]:
         yield from (f"  {line}" for line in lines if line)
         if decision.twin:
             place += f", and as {decision.twin}"
+    elif finding.kind == "requirement":
+        yield from (f"  {line}" for line in history_lines(requirement_of(catalog, finding)))
     yield f"  {one_line(place)}"
 
 
@@ -89,6 +107,8 @@ def _facts(catalog: Catalog, finding: Finding) -> list[str]:
     if finding.kind == "decision":
         decision = catalog.decisions[finding.ref]
         facts = [decision.standing_words, finding.date, *finding.capabilities, *remarks(decision)]
+    elif finding.kind == "requirement":
+        facts = [finding.kind]
     else:
         facts = [_kind_words(finding, catalog.changes[finding.change]), finding.date, *finding.capabilities]
     return [fact for fact in facts if fact]

@@ -1,4 +1,4 @@
-"""What a search can find: decisions, rejected alternatives, open questions and proposals."""
+"""What a search can find: decisions, rejected alternatives, open questions, proposals and requirements."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,13 +8,13 @@ from whydocs.model.catalog import Catalog, CatalogDecision, Change, Phase
 from whydocs.model.records import Alternative
 from whydocs.resolve.questions import OpenQuestion, open_questions
 
-Kind = Literal["decision", "alternative", "question", "proposal"]
+Kind = Literal["decision", "alternative", "question", "proposal", "requirement"]
 
 
 class Finding(NamedTuple):
     kind: Kind
-    ref: str  # a decision's reference, a proposal's change, and for the other kinds `<change>#<phase>`
-    change: str
+    ref: str  # a decision's or a requirement's reference, a proposal's change, else `<change>#<phase>`
+    change: str  # empty for a requirement
     date: str | None
     title: str
     rationale: str

@@ -42,12 +42,16 @@ NOT_HOLDING_FACTOR = 0.85
 
 def term_weights(catalog: Catalog, finding: Finding) -> dict[str, int]:
     """Each term that finds it, with a weight from 1 to FULL_WEIGHT."""
-    counts = _weighted_counts(_fields(catalog, finding))
-    most = FULL_WEIGHT * _factor(catalog, finding)
+    return weights_of(_fields(catalog, finding), _feature_text(catalog, finding), _factor(catalog, finding))
+
+
+def weights_of(fields: list[tuple[Field, str]], feature: str, factor: float = 1) -> dict[str, int]:
+    counts = _weighted_counts(fields)
+    most = FULL_WEIGHT * factor
     # Most terms occur once or twice, so each count is worked out once.
     weight_of = {count: round(most * _share(count)) or 1 for count in set(counts.values())}
     weights = {term: weight_of[count] for term, count in counts.items()}
-    for term in terms(_feature_text(catalog, finding)):
+    for term in terms(feature):
         own_share = _share(counts.get(term, 0))
         weights[term] = round(most * (FEATURE_SHARE + (1 - FEATURE_SHARE) * own_share))
     return weights

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, groupby
 from typing import NamedTuple
@@ -40,8 +40,12 @@ class WordIndex(NamedTuple):
 
 
 def build_word_index(catalog: Catalog, found: Sequence[Finding], aliases: Mapping[str, str], shelf: Shelf) -> WordIndex:
+    return packed_index(found, _weights(catalog, found, shelf), aliases)
+
+
+def packed_index(found: Sequence[Finding], weighed: Iterable[dict[str, int]], aliases: Mapping[str, str]) -> WordIndex:
     numbers: defaultdict[str, list[int]] = defaultdict(list)
-    for place, weights in enumerate(_weights(catalog, found, shelf)):
+    for place, weights in enumerate(weighed):
         for term, weight in weights.items():
             numbers[term].append(place * (FULL_WEIGHT + 1) + weight)
     return WordIndex(
