@@ -66,7 +66,7 @@ def finding_data(catalog: Catalog, finding: Finding) -> dict[str, object]:
     if finding.kind == "requirement":
         requirement = requirement_of(catalog, finding)
         project = catalog.capabilities[requirement.capability].project
-        lacking = {"change": None, "holds_now": [], "twin": None, "standing": None, "stage": None}
+        lacking: dict[str, object] = {"change": None, "holds_now": [], "twin": None, "standing": None, "stage": None}
         return finding._asdict() | requirement_data(requirement) | lacking | {"project": project}
     change = catalog.changes[finding.change]
     data: dict[str, object] = {"kind": finding.kind}

@@ -1,0 +1,78 @@
+"""The few decisions that a newcomer should read first, each as a plain statement."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from whydocs.markdown.excerpt import text_excerpt
+from whydocs.markdown.parser import opens_block
+from whydocs.model.catalog import CatalogDecision
+from whydocs.publish.pages.context import Context
+
+_REASON_CHARACTERS = 220
+_FEWEST_WORDS_OF_A_STATEMENT = 4  # a shorter title names only a subject, as "Error handling" does
+
+
+class Statement(NamedTuple):
+    decision: CatalogDecision
+    restated: str  # a model's sentence, if that is still about this text
+    reason: str  # the opening of its author's own text
+
+    @property
+    def is_key(self) -> bool:
+        return _is_key(self.decision)
+
+
+def statement_of(decision: CatalogDecision) -> Statement:
+    verification = decision.verification
+    if verification and verification.statement and not verification.is_outdated:
+        return Statement(decision, verification.statement, "")
+    paragraphs = decision.rationale.split("\n\n")
+    prose = [each for each in paragraphs if not opens_block(each) or each.startswith("- ")]
+    return Statement(decision, "", text_excerpt("\n\n".join(prose[:3]), _REASON_CHARACTERS))
+
+
+class KeyDecisions:
+    """A judge's word counts most. Without it, a decision weighs by what its change left in the specs."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._written: Counter[tuple[str | None, str]] = Counter()  # by a capability, or None for all, and a change
+        for name, own in context.catalog.requirements.items():
+            for change in (change for each in own for change in each.changes):
+                self._written.update([(name, change), (None, change)])
+
+    def among(self, decisions: Iterable[CatalogDecision], most: int, capability: str | None = None) -> list[Statement]:
+        candidates = sorted(filter(_is_candidate, decisions), key=lambda each: self._rank(each, capability))
+        spread = sorted(self._turns(candidates, capability), key=lambda turn: turn[0])
+        return [statement_of(decision) for _, decision in spread[:most]]
+
+    def _rank(self, decision: CatalogDecision, capability: str | None) -> tuple[int, ...]:
+        return (
+            not _is_key(decision),
+            not decision.is_verified,
+            not decision.capabilities,
+            len(decision.title.split()) < _FEWEST_WORDS_OF_A_STATEMENT,
+            -self._written[capability, decision.change],
+            decision.number,  # authors put the main one first
+        )
+
+    def _turns(
+        self, ranked: list[CatalogDecision], capability: str | None
+    ) -> Iterator[tuple[tuple[int, int], CatalogDecision]]:
+        """Changes take turns, and so do the capabilities of a whole system. Or one would fill the list."""
+        taken: Counter[str] = Counter()
+        for decision in ranked:
+            groups = [decision.change, *(self._context.pages_of(decision) if capability is None else ())]
+            yield (not _is_key(decision), max(taken[group] for group in groups)), decision
+            taken.update(groups)
+
+
+def _is_key(decision: CatalogDecision) -> bool:
+    return decision.verification is not None and decision.verification.importance == "key"
+
+
+def _is_candidate(decision: CatalogDecision) -> bool:
+    """An amended or doubted one cannot be stated plainly."""
+    is_minor = decision.routine or (decision.verification and decision.verification.importance == "routine")
+    return decision.standing == "in-force" and not decision.doubted_by and not is_minor
