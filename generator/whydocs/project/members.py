@@ -71,10 +71,6 @@ def member_names(top: Project) -> dict[Path, str]:
     return {root: name for name, root in _member_roots(top).items()}
 
 
-def repository_top(folder: Path) -> Path | None:
-    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
-
-
 class _Top(NamedTuple):
     project: Project
     roots: dict[str, Path]

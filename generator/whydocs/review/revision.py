@@ -22,12 +22,13 @@ from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.project import paths
 from whydocs.project.adr_folders import POINTER_FILES
 from whydocs.project.ignored import IgnoredFiles
-from whydocs.project.members import find_members, repository_top, siblings_of
+from whydocs.project.members import find_members, siblings_of
 from whydocs.project.record_places import record_places
 from whydocs.resolve.exclusion import ABOUT_PATTERNS
 from whydocs.review.commits import find_commit
 from whydocs.review.old_files import check_out
 from whydocs.store import Shelf, key_of
+from whydocs.system.checkout import work_tree
 from whydocs.system.git import git, try_git
 
 if TYPE_CHECKING:
@@ -192,7 +193,7 @@ class Past:
 
 
 def _top_of(folder: Path) -> Path:
-    return repository_top(folder) or folder
+    return work_tree(folder) or folder
 
 
 def _copy(source: Path, target: Path, ignored: IgnoredFiles | None = None) -> None:
