@@ -119,7 +119,9 @@ def main():
         copy_with_history(bench, options.project)
         file = most_named_file(bench.root)
         ref = json.loads(bench.run(*WHYDOCS, "search", "--json", "--standing", "in-force", QUESTION))[0]["ref"]
-        event = {"session_id": "SESSION", "cwd": str(bench.root), "tool_input": {"file_path": str(bench.root / file)}}
+        line = max((bench.root / file).read_text(encoding="utf-8").split("\n"), key=len)
+        edit = {"file_path": str(bench.root / file), "old_string": line, "new_string": "return None"}
+        event = {"session_id": "SESSION", "cwd": str(bench.root), "tool_input": edit}
         calls = {
             "show": {"ref": ref},
             "search": {"query": QUESTION},

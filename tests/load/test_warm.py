@@ -68,7 +68,7 @@ sys.exit(code)
     ids=lambda arguments: arguments[0],
 )  # fmt: skip
 def test_a_warm_command_imports_no_reader_and_says_the_same(team, arguments):
-    event = json.dumps({"cwd": str(team.root), "tool_input": {"file_path": "src/cache.py"}})
+    event = json.dumps({"cwd": str(team.root), "tool_input": {"file_path": "src/cache.py", "content": "SIZE = 2"}})
     before = warm_up(team, *arguments, stdin=event)
     assert before.stdout or before.stderr
     assert team.call(sys.executable, "-c", WITHOUT_READERS, *arguments, stdin=event) == before

@@ -66,7 +66,7 @@ def test_over_standard_input_and_output(two):
                 return names, await session.call_tool("why", {"paths": "src/cache.py"})
 
     names, result = anyio.run(talk)
-    assert names == {"search", "show", "why", "brief", "related", "audit_packets", "verify_packets"}
+    assert names == {"search", "show", "why", "check_patch", "brief", "related", "audit_packets", "verify_packets"}
     assert json.loads(result.content[0].text)[0]["ref"] == OLD
 
 
@@ -76,7 +76,6 @@ def test_over_standard_input_and_output(two):
         ("search", {"query": "cache"}),
         ("show", {"ref": OLD}),
         ("why", {"paths": "src/cache.py"}),
-        ("brief", {"task": "cache"}),
         ("related", {"ref": NEW}),
     ],
 )
@@ -207,13 +206,34 @@ def test_a_broken_project_is_an_error_until_it_is_mended(two):
 
 @pytest.mark.parametrize(
     ("name", "arguments"),
-    [("search", {"query": "rule", "limit": 99}), ("show", {"ref": "big#D1"}), ("brief", {"task": "rule"})],
+    [("search", {"query": "rule", "limit": 99}), ("show", {"ref": "big#D1"})],
 )
 def test_an_answer_keeps_within_its_budget_and_says_so(project, name, arguments):
     project.log("big", phase("Plan", "2026-01-05", *(f"**Rule {number}** — {'word ' * 2000}" for number in range(40))))
     agent = Agent(project, max_chars=4000)
     assert "big#plan/D1" in json.dumps(agent.call(name, **arguments))
     assert len(agent.text) <= 4000 and "cut to fit" in agent.notes
+
+
+@pytest.mark.parametrize("max_chars", [1000, 4000])
+def test_a_brief_keeps_within_the_characters_asked_for(project, max_chars):
+    project.log("big", phase("Plan", "2026-01-05", *(f"**Rule {number}** — {'word ' * 2000}" for number in range(40))))
+    agent = Agent(project)
+    brief = agent.call("brief", task="rule", max_chars=max_chars)
+    assert len(agent.text) <= max_chars and brief["holds"][0]["ref"] == "big#plan/D1"
+
+
+def test_a_patch_is_checked_and_not_applied(project):
+    project.log("limit", phase("Plan", "2026-01-05", "**Refuse private hosts** — `allow_private_hosts` stays off"))
+    project.write("a.py", "size = 1\nallow_private_hosts = False\n")
+    patch = "--- a/a.py\n+++ b/a.py\n@@ -2 +2 @@\n-allow_private_hosts = False\n+allow_private_hosts = True\n"
+    agent = Agent(project, read_only=True)
+    [risk] = agent.call("check_patch", patch=patch)
+    assert (risk["ref"], risk["changed"]["line"], risk["changed"]["basis"]) == ("limit#plan/D1", 2, "words")
+    assert "False" in project.read("a.py") and not agent.notes
+    assert agent.call("check_patch", patch=patch.replace("allow_private_hosts", "x")) == []
+    assert "does not fit a.py" in agent.notes
+    assert "changes no file" in agent.error("check_patch", patch="turn it on")
 
 
 def test_the_private_database_stays_out_unless_asked_for(two):

@@ -5,148 +5,235 @@ import time
 import pytest
 
 from scratch import Scratch, phase
+from verifying import answer, place, verdict
+from whydocs.query.hook import guide
+from whydocs.system import process
 
-FILES = "\n### Relevant Files\n- `src/cache.py` — the cache\n- `src/keys.py` — its keys\n"
+REF = "limit#plan/D1"
+RULE = "**Refuse private hosts** — `allow_private_hosts` stays off"
+OFF, ON = "allow_private_hosts = False", "allow_private_hosts = True"
+CODE = f"page_size = 50\n{chr(10) * 9}{OFF}\n"
+PATH = "src/settings.py"
+PATCH = f"*** Begin Patch\n*** Update File: {PATH}\n@@\n-{OFF}\n+{ON}\n*** End Patch\n"
+VS_CODE = {"filePath": PATH, "oldString": OFF, "newString": ON}
+RESIZE = {"file_path": PATH, "old_string": "50", "new_string": "60"}
+
+
+def decide(project):
+    project.log("limit", phase("Plan", "2026-01-05", RULE))
+    project.write(PATH, CODE)
+    return project
 
 
 @pytest.fixture
 def decided(project):
-    project.log("add-cache", phase("Plan", "2026-01-05", "**Cache in memory** — one process") + FILES)
-    return project
+    return decide(project)
 
 
-def event(project, path, **more):
-    edit = {"file_path": str(project.root / path), "old_string": "a", "new_string": "b"}
+@pytest.fixture
+def verified(decided):
+    answer(decided, verdict(REF, "holds", place(decided, 1, 1, PATH)))
+    return decided
+
+
+def event(project, path=PATH, **more):
+    edit = {"file_path": str(project.root / path), "old_string": OFF, "new_string": ON}
     return {"hook_event_name": "PreToolUse", "cwd": str(project.root), "tool_name": "Edit", "tool_input": edit} | more
 
 
-def told(project, path="src/cache.py", **more):
-    output = project.run("hook", stdin=json.dumps(event(project, path, **more))).stdout
+def reply(project, path=PATH, **more):
+    result = project.run("hook", stdin=json.dumps(event(project, path, **more)))
+    assert not result.stderr
+    return json.loads(result.stdout)
+
+
+def told(project, path=PATH, **more):
+    output = reply(project, path, **more)
     if not output:
         return ""
-    [reply] = json.loads(output).values()
-    assert reply.keys() == {"hookEventName", "additionalContext"}, "it must leave permission to the user's rules"
-    assert reply["hookEventName"] == "PreToolUse"
-    return reply["additionalContext"]
+    [specific] = output.values()
+    assert specific.keys() == {"hookEventName", "additionalContext"}, "it must leave permission to the user's rules"
+    return specific["additionalContext"]
 
 
 def let_files_settle():
     time.sleep(0.06)  # a file that was only just written is read again
 
 
-def test_once_for_each_file_in_a_session(decided):
-    first = told(decided, session_id="one")
-    assert "- Cache in memory [add-cache#plan/D1, Recorded, 2026-01-05]: one process\n" in first
-    assert told(decided, session_id="one") == ""
-    assert "- [add-cache#plan/D1] as given earlier\n" in told(decided, "src/keys.py", session_id="one")
-    assert told(decided, session_id="../two") == told(decided, session_id="one", agent_id="sub") == first
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("Edit", {"file_path": PATH, "old_string": f"\n{OFF}\n", "new_string": f"\n{ON}\n"}),
+        ("Write", {"file_path": PATH, "content": CODE.replace(OFF, ON)}),
+        ("MultiEdit", {"file_path": PATH, "edits": [{"old_string": OFF, "new_string": ON}]}),
+        ("apply_patch", {"command": PATCH}),
+        ("apply_patch", {"input": PATCH, "explanation": "Open up"}),
+        ("replace_string_in_file", VS_CODE),
+        ("multi_replace_string_in_file", {"replacements": [VS_CODE]}),
+    ],
+)
+def test_each_tools_edit_is_read(decided, tool, given, line_end):
+    decided.write(PATH, CODE.replace("\n", line_end).encode())
+    text = told(decided, tool_name=tool, tool_input=given)
+    assert text.startswith(f"Your edit of {PATH}:11 may concern:\n- Refuse private hosts [{REF}, Recorded, 2026-01-05]")
 
 
-def test_nothing_for_a_file_with_no_decision_or_for_the_log_itself(decided):
-    decided.init_git()
-    decided.commit("Start")
-    assert told(decided, "src/new/other.py") == told(decided, "openspec/changes/add-cache/session-log.md") == ""
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"file_path": PATH, "old_string": OFF, "new_string": f"{OFF}  # private hosts are refused"},
+        RESIZE,
+        {"filePath": PATH, "startLine": 1, "endLine": 20},
+        {"command": "cat src/settings.py"},
+        {"file_path": "openspec/changes/limit/session-log.md", "old_string": "stays off", "new_string": "stays on"},
+    ],
+)
+def test_nothing_for_what_breaks_nothing(decided, given):
+    assert reply(decided, tool_input=given) == {}
+    assert reply(decided, tool_input=given, cursor_version="3") == {"permission": "allow"}
 
 
-def test_a_notebook_and_a_relative_path(decided):
-    assert "Cache in memory" in told(decided, tool_input={"notebook_path": "src/cache.py"})
+def test_a_likeness_is_told_once_in_a_session_and_evidence_every_time(verified):
+    first = told(verified, session_id="one")
+    assert first and told(verified, session_id="one") == ""
+    assert told(verified, session_id="../two") == told(verified, session_id="one", agent_id="sub") == first
+    for _ in range(2):
+        assert "changes the lines that are evidence for" in told(verified, session_id="one", tool_input=RESIZE)
+
+
+def test_evidence_is_followed_to_another_file_but_not_to_a_copy(verified):
+    verified.write("src/other.py", CODE)
+    edit = RESIZE | {"file_path": "src/other.py"}
+    assert told(verified, tool_input=edit) == ""
+    (verified.root / PATH).unlink()
+    assert REF in told(verified, tool_input=edit)
+
+
+def test_the_setting_asks_for_consent_only_for_evidence(verified):
+    assert told(verified, tool_input=RESIZE)
+    verified.write("whydocs.toml", "ask-before-evidence-edits = true\n")
+    assert told(verified)
+    assert reply(verified, tool_input=RESIZE)["hookSpecificOutput"]["permissionDecision"] == "ask"
+
+
+def test_a_tool_that_cannot_ask_is_refused_once(verified):
+    verified.write("whydocs.toml", "ask-before-evidence-edits = true\n")
+    codex = {"tool_input": RESIZE, "session_id": "one", "turn_id": "1"}
+    assert reply(verified, **codex)["hookSpecificOutput"]["permissionDecision"] == "deny"
+    assert REF in told(verified, **codex)
+    cursor = {"tool_input": RESIZE, "conversation_id": "two", "cursor_version": "3"}
+    assert [reply(verified, **cursor)["permission"] for _ in range(2)] == ["deny", "allow"]
+
+
+def test_a_call_that_arrives_twice_is_answered_once(verified):
+    assert [bool(told(verified, tool_input=RESIZE, tool_use_id=call)) for call in "aab"] == [True, False, True]
+
+
+def test_cursor_is_told_after_the_edit(decided):
+    call = {"cursor_version": "3", "tool_use_id": "a"}
+    assert reply(decided, **call) == {"permission": "allow"}
+    assert REF in reply(decided, **call, hook_event_name="postToolUse")["additional_context"]
+    assert reply(decided, **call, hook_event_name="postToolUse") == {}
 
 
 def test_a_superseded_decision_gives_way_to_its_successor(decided):
-    decided.log("use-disk", phase("Plan", "2026-02-01", "**Cache on disk** `supersedes: add-cache#D1` — restarts"))
-    assert "Cache on disk" in told(decided) and "memory" not in told(decided)
+    later = "**List hosts** `supersedes: limit#D1` — `allow_private_hosts` needs a list of private hosts"
+    decided.log("list", phase("Plan", "2026-02-01", later))
+    assert "List hosts" in told(decided) and REF not in told(decided)
 
 
-@pytest.mark.parametrize("flag", ["--retired", "--rejected", "--routine"])
-def test_only_lasting_decisions_that_hold_even_after_a_warm_run(decided, flag):
+@pytest.mark.parametrize("flag", ["--retired", "--rejected"])
+def test_only_decisions_that_hold_even_after_a_warm_run(decided, flag):
     let_files_settle()
     assert told(decided)
-    decided.run("mark", "add-cache#D1", flag)
+    decided.run("mark", REF, flag)
     assert told(decided) == ""
 
 
 def test_a_plan_is_not_given(decided):
-    decided.write("openspec/changes/add-cache/tasks.md", "- [ ] 1.1 Begin\n")
+    decided.write("openspec/changes/limit/tasks.md", "- [ ] 1.1 Begin\n")
     assert told(decided) == ""
 
 
-def test_a_new_commit_counts(repository):
-    repository.log("add-cache", phase("Plan", "2026-01-05", "**Cache in memory** — one process"))
-    repository.commit("Plan")
-    assert told(repository) == ""
-    repository.write("src/cache.py", "")
-    repository.commit("Carry out add-cache")
-    assert "Cache in memory" in told(repository)
+def test_an_edit_does_not_wait_for_the_index_of_a_large_project(decided, monkeypatch):
+    started = []
+    monkeypatch.setattr(guide, "_FILES_OF_SMALL_PROJECT", 0)
+    monkeypatch.setattr(process, "start_detached", lambda *command: started.append(command))
+    let_files_settle()
+    assert reply(decided, hook_event_name="SessionStart") == {}
+    assert told(decided) == "" and len(started) == 1
+    decided.call(sys.executable, "-m", *started[0])
+    assert told(decided).startswith("Your edit")
+    decided.run("mark", REF, "--retired")
+    assert told(decided).startswith("Caution: the records may have changed") and len(started) == 2
 
 
-def test_it_stays_short(project):
-    decisions = [f"**Rule {number} {'very ' * 90}** — `src/cache.py` {'long ' * 900}" for number in range(12)]
-    project.log("a-change-with-a-long-name" * 4, phase("Plan", "2026-01-05", *decisions))
-    text = told(project)
-    assert "Rule 0" in text and "No audit has checked" in text and len(text) < 1500
+def test_it_stays_short(decided):
+    decisions = [f"**Rule {number} {'very ' * 90}** — {'long ' * 900}" for number in range(3)]
+    decided.log("long", phase("Plan", "2026-01-05", *decisions))
+    answer(decided, *(verdict(f"long#plan/D{number}", "holds", place(decided, 1, 1, PATH)) for number in (1, 2, 3)))
+    text = told(decided, tool_input=RESIZE)
+    assert "Rule 2" in text and "No audit has checked" in text and len(text) < 1600
 
 
 @pytest.mark.parametrize(
-    "stdin", ["", "{", "[]", "null", b"\xff", '{"tool_input": 3}', '{"tool_input": {"file_path": "a\\u0000"}}']
+    "stdin",
+    ["", "{", "[]", "null", b"\xff", '{"tool_input": 3}', '{"tool_input": {"file_path": "a\\u0000", "content": ""}}'],
 )
 def test_a_bad_event_does_not_fail_the_edit(decided, stdin):
-    assert decided.run("hook", stdin=stdin).stdout == ""
+    assert decided.run("hook", stdin=stdin).stdout == "{}\n"
 
 
 def test_bad_settings_and_a_file_elsewhere_do_not_fail_the_edit(decided, tmp_path):
     assert told(decided, tmp_path / "elsewhere.py") == ""
     decided.write("whydocs.toml", "nonsense")
-    assert told(decided) == ""
+    result = decided.run("hook", stdin=json.dumps(event(decided)))
+    assert result.stdout == "{}\n" and "whydocs.toml" in result.stderr
 
 
-def test_a_warm_run_loads_no_catalog(decided):
+def test_a_warm_run_loads_no_catalog(verified):
     let_files_settle()
-    told(decided)
+    told(verified)
     script = (
         "import sys; from whydocs.cli.main import exit_code; exit_code(['hook']);"
-        "assert not {'whydocs.load.loader', 'markdown_it'} & set(sys.modules)"
+        "assert not {'whydocs.load.kept_catalog', 'markdown_it'} & set(sys.modules)"
     )
-    result = decided.call(sys.executable, "-c", script, stdin=json.dumps(event(decided, "src/cache.py")))
-    assert "Cache in memory" in result.stdout
+    assert REF in verified.call(sys.executable, "-c", script, stdin=json.dumps(event(verified))).stdout
 
 
 def test_an_unreadable_log_is_named_cold_and_warm(decided):
-    decided.log("use-disk", phase("Plan", "2026-02-01", "**Cache on disk** `supersedes: add-cache#D1` — restarts"))
     assert "Caution" not in told(decided)
-    with (decided.root / "openspec/changes/use-disk/session-log.md").open("ab") as log:
-        log.write(b"\xff")
+    decided.write("openspec/changes/bad/session-log.md", b"\xff")
     let_files_settle()
     for _ in range(2):
-        assert told(decided).startswith("Caution: openspec/changes/use-disk/session-log.md could not be read in full")
+        assert told(decided).startswith("Caution: openspec/changes/bad/session-log.md could not be read in full")
 
 
 @pytest.fixture
 def monorepo(tmp_path):
     top = Scratch(tmp_path / "top")
     for folder in ("services/api", "web"):
-        member = Scratch(top.root / folder)
-        member.log("add-cache", phase("Plan", "2026-01-05", "**Cache in memory** — one process") + FILES)
-        member.log("bound", phase("Plan", "2026-02-05", "**Bound it** `amends: add-cache#D1` — it grew"))
+        member = decide(Scratch(top.root / folder))
+        member.log("bound", phase("Plan", "2026-02-05", "**Bound it** `amends: limit#D1` — it grew"))
     top.init_git()
     let_files_settle()
     return top
 
 
 def test_at_the_top_of_a_monorepo_its_references_and_path_work(monorepo):
-    path = "services/api/src/cache.py"
+    path = f"services/api/{PATH}"
     text = told(monorepo, path)
-    assert f"tied to {path}:" in text and "[api:add-cache#plan/D1, " in text and " api:bound#plan/D1" in text
-    assert "api:add-cache#plan/D1" in monorepo.run("why", path).stdout
+    assert f"edit of {path}:" in text and f"[api:{REF}, " in text and " api:bound#plan/D1" in text
+    assert f"api:{REF}" in monorepo.run("why", path).stdout
     inside = told(monorepo, path, cwd=str(monorepo.root / "services/api"))
-    assert "tied to src/cache.py:" in inside and "api:" not in inside
+    assert f"edit of {PATH}:" in inside and "api:" not in inside
 
     monorepo.write("whydocs.toml", '[projects]\nback = "services/api"\nweb = "web"\n')
-    assert "[back:add-cache#plan/D1, " in told(monorepo, path)
+    assert f"[back:{REF}, " in told(monorepo, path)
 
 
 def test_from_another_project_its_commands_name_the_root(monorepo, monkeypatch):
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(monorepo.root))
-    web = Scratch(monorepo.root / "web")
-    text = told(web, "../services/api/src/cache.py")
-    assert "tied to src/cache.py:" in text and "`whydocs --root ../services/api why FILE`" in text
-    assert "Cache in memory" in web.run("--root", "../services/api", "why", "src/cache.py").stdout
+    text = told(Scratch(monorepo.root / "web"), f"../services/api/{PATH}")
+    assert f"edit of {PATH}:" in text and "`whydocs --root ../services/api show REF`" in text

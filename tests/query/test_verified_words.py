@@ -18,7 +18,7 @@ def cached(repository):
 
 def reminder(project):
     event = {"cwd": str(project.root), "hook_event_name": "PreToolUse", "tool_name": "Edit"}
-    event["tool_input"] = {"file_path": str(project.root / "src/cache.py")}
+    event["tool_input"] = {"file_path": str(project.root / "src/cache.py"), "content": CODE.replace("{}", "[]")}
     return project.run("hook", stdin=json.dumps(event)).stdout
 
 
@@ -28,10 +28,7 @@ def answers(project):
 
 def test_verified_is_said_only_while_the_evidence_stands(cached):
     def words():
-        return {
-            ("Verified" in text, "Recorded," in text or "Recorded ·" in text)
-            for text in (*answers(cached), reminder(cached))
-        }
+        return {("Verified" in text, "Recorded," in text or "Recorded ·" in text) for text in answers(cached)}
 
     assert words() == {(False, True)}
     answer(cached, verdict(REF, "holds", place(cached)))
@@ -54,13 +51,14 @@ def test_code_that_differs_is_never_handed_over_as_settled(cached):
         assert "Code differs" in text and "Entries are written to disk." in text and "src/cache.py:4-6" in text
     brief = json.loads(cached.run("brief", "cache in memory", "--json").stdout)
     assert (brief["holds"], [each["ref"] for each in brief["drifted"]]) == ([], [REF])
-    assert REF not in reminder(cached)
+    assert "Code differs" in reminder(cached) and "Not settled" in reminder(cached)
 
 
 def test_a_detail_that_differs_goes_wherever_the_decision_does(cached):
     answer(cached, verdict(REF, "detail", place(cached), why="The limit is 500 entries."))
-    for text in (*answers(cached), reminder(cached)):
+    for text in answers(cached):
         assert "Verified" in text and "The limit is 500 entries." in text
+    assert "The limit is 500 entries." in reminder(cached)
 
 
 def test_search_finds_the_statement_and_the_question(cached):

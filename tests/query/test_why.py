@@ -3,6 +3,7 @@ import json
 import pytest
 
 from scratch import Scratch, phase
+from verifying import CODE, add_cache, answer, place, verdict
 
 MEMORY = "**Cache in memory** `architectural: caching` — one process serves all"
 LINES = "".join(f"slot_{number} = None\n" for number in range(30))
@@ -226,6 +227,29 @@ def test_a_line_puts_the_change_that_wrote_it_first(started):
     assert "wrote a.py:5" in started.run("why", "a.py:5").stdout
     beyond = started.run("why", "a.py:99")
     assert "for all of a.py" in beyond.stderr and "Current (2)" in beyond.stdout
+
+
+def test_a_line_names_only_the_commit_that_wrote_it(started):
+    plan(started, "one")
+    started.write("a.py", "colour = 1\n")
+    started.commit("Work")
+    started.write("a.py", "height = 2\n")
+    started.commit("Measure it\n\nThe printer needs it.")
+    result = started.run("why", "a.py:1")
+    assert "wrote" not in result.stdout and "No recorded decision explains a.py:1." in result.stderr
+    assert started.git("rev-parse", "HEAD")[:8] in result.stderr and "The printer needs it." in result.stderr
+
+
+def test_evidence_comes_first_then_a_comment_that_cites_and_the_words(project):
+    add_cache(project, "**Read the wall clock** — `time.time` is enough", "**Be quick** — users wait")
+    project.write("src/cache.py", f"{CODE}{chr(10) * 9}x = 1  # see add-cache, D3\n")
+    assert refs(ask(project, "why", "src/cache.py:10"))[0] == "add-cache#plan/D2"
+    cited = ask(project, "why", "src/cache.py:20")[0]
+    assert (cited["ref"], cited["named_by"]) == ("add-cache#plan/D3", "citation")
+    answer(project, verdict("add-cache#plan/D3", "differs", place(project, 9, 10)))
+    for asked in ("src/cache.py:10", "src/cache.py"):
+        first = ask(project, "why", asked)[0]
+        assert (first["ref"], first["tie"]) == ("add-cache#plan/D3", "its evidence is at src/cache.py:9")
 
 
 def test_rewritten_history_is_read_again(started):

@@ -102,8 +102,9 @@ def test_no_hook_does_anything_inside_a_judge(one, home):
     one.log("add-cache", phase("Plan", "2026-01-05", "**Cache it** `architectural: caching` — in `src/cache.py`"))
     one.commit("Code")
     one.run("episode", "start")
-    event = json.dumps({"session_id": "j", "cwd": str(one.root), "tool_input": {"file_path": "src/cache.py"}})
-    assert one.run("hook", stdin=event.replace('"j"', '"user"')).stdout
+    edit = {"file_path": "src/cache.py", "content": "cache = None"}
+    event = json.dumps({"session_id": "j", "cwd": str(one.root), "tool_input": edit})
+    assert "Cache it" in one.run("hook", stdin=event.replace('"j"', '"user"')).stdout
     before = one.git("rev-parse", "HEAD"), one.run("episode", "list", "--json").stdout
     hooks = ["hook", "transcripts hook", "handshake open", "episode start --hook", "episode close --hook"]
     whydocs = shlex.join([sys.executable, "-m", "whydocs"])

@@ -34,10 +34,10 @@ def command(
     limit: int | None,
     wants_json: bool,
 ) -> int:
-    """List the decisions behind a file, a line or a folder, current ones first.
+    """List the decisions behind a file, a line or a folder, the closest first.
 
     PATH starts at the current folder or at the project's root, and need not exist any more. A decision is tied to it by
-    what its change's files say, and by the commits that touch or name that change.
+    its evidence, by the code's words and comments, by what its change's files say, and by that change's commits.
     """
     from whydocs.query.filters import Filters
     from whydocs.query.why.answer import reason_data, reasons_text, strongest

@@ -24,11 +24,15 @@ _MESSAGE_CALL = r"(?: \b(?:print\w*|echo|debug|info|warn|warning|error|log) | Er
 _TOKEN = re.compile(r"\w+|\S")
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?|__tests__|e2e)/|(?:^|/)test_|[._](?:test|spec)\.\w+$|Tests?\.\w+$")
 _LOCK_FILE = re.compile(r"[.-]lock(?:\.\w+)?$|(?:^|/)go\.sum$")
+_GENERATED = re.compile(r"@generated|generated.*do not edit|auto-?generated", re.I)
+_OPENING_LINES = 5
+_DATA_FILES = (".json", ".jsonl", ".csv", ".tsv", ".xml", ".svg", ".snap", ".txt")
+_MOST_DATA_LINES = 1000  # nobody writes more by hand
 
 
 def logic_hunks(edit: Edit) -> Iterator[Hunk]:
-    """Leaves out comments, messages, a variable's new name, an added test and a lock file."""
-    if _LOCK_FILE.search(edit.path):
+    """Leaves out comments, messages, a variable's new name, an added test and what a program generated."""
+    if _is_generated(edit):
         return
     for hunk in hunks(_without_wording(edit.path, edit.old), _without_wording(edit.path, edit.new)):
         is_added_test = is_test(edit.path) and not any(map(str.strip, hunk.removed))
@@ -38,6 +42,12 @@ def logic_hunks(edit: Edit) -> Iterator[Hunk]:
 
 def is_test(path: str) -> bool:
     return _TEST_FILE.search(path) is not None
+
+
+def _is_generated(edit: Edit) -> bool:
+    lines = edit.new or edit.old
+    is_data = len(lines) > _MOST_DATA_LINES and edit.path.endswith(_DATA_FILES)
+    return is_data or bool(_LOCK_FILE.search(edit.path) or _GENERATED.search("\n".join(lines[:_OPENING_LINES])))
 
 
 def _without_wording(path: str, lines: Sequence[str]) -> Sequence[str]:

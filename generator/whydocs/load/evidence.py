@@ -4,7 +4,6 @@ This comes after the kept catalog and has a cache of its own, so that an edit to
 """
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -15,14 +14,8 @@ from whydocs.model.verification import Evidence
 from whydocs.store import Shelf
 from whydocs.store.snapshot import Snapshot
 
-# By `_name` of the recorded evidence: today's path, first and last line, and the decisions that cite it.
-_Places = dict[str, tuple[str, int, int, list[str]]]
-
-
-class Citation(NamedTuple):
-    ref: str
-    first: int
-    last: int
+# By `_name` of the recorded evidence: today's path, and its first and last line.
+_Places = dict[str, tuple[str, int, int]]
 
 
 class _Kept(NamedTuple):
@@ -44,17 +37,6 @@ def with_evidence(catalog: Catalog, root: Path, *, remember: bool = True) -> Cat
     return _with_places(as_resolved(catalog), kept.places)
 
 
-def citations_in(catalog: Catalog, path: str) -> list[Citation]:
-    """The evidence that lies in a file today, whatever its verdict. It unpacks no decision of a kept catalog."""
-    if not isinstance(catalog.decisions, _Located):
-        return []
-    citations = []
-    for file, first, last, refs in catalog.decisions.places.values():
-        if file == path:
-            citations += [Citation(ref, first, last) for ref in refs if ref in catalog.decisions]
-    return citations
-
-
 def as_resolved(catalog: Catalog) -> Catalog:
     """Undoes `with_evidence`, for a catalog that is to be kept."""
     if not isinstance(catalog.decisions, _Located):
@@ -72,11 +54,8 @@ def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
     from whydocs.code.evidence import Scan, Search
     from whydocs.code.files import CodeFiles
 
-    cited_by: defaultdict[Evidence, list[str]] = defaultdict(list)
-    for decision in catalog.decisions.values():
-        for evidence in decision.verification.evidence if decision.verification else ():
-            cited_by[evidence].append(decision.ref)
-    recorded = list(cited_by)
+    verifications = filter(None, (decision.verification for decision in catalog.decisions.values()))
+    recorded = list(dict.fromkeys(evidence for each in verifications for evidence in each.evidence))
     files = CodeFiles(root)
     search = Search(files, recorded, shelf.read("evidence-scans", dict[str, Scan], catalog.evidence_digest))
     found = search.located()
@@ -85,7 +64,7 @@ def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
     if any(evidence not in found for evidence in recorded):
         watched.update(map(posixpath.dirname, files.paths))  # the lines may come back in a new file
     snapshot = Snapshot.take((f"{root}/{path}" for path in watched), search.began)
-    places = {_name(old): (new.path, new.first, new.last, cited_by[old]) for old, new in found.items()}
+    places = {_name(old): (new.path, new.first, new.last) for old, new in found.items()}
     return _Kept(snapshot, places)
 
 
@@ -123,5 +102,5 @@ class _Located(Mapping[str, CatalogDecision]):
         place = self.places.get(_name(evidence))
         if place is None:
             return evidence
-        path, first, last, _ = place
+        path, first, last = place
         return Evidence(path, first, last, evidence.fingerprint, evidence.copies, is_found=True)

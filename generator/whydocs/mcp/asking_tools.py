@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from whydocs.mcp.budget import compact_json
 from whydocs.mcp.tool import Reply, Tool, described
 from whydocs.mcp.workspace import Workspace
 from whydocs.memory.database import DatabaseError
@@ -12,6 +13,8 @@ from whydocs.query.filters import Filters
 from whydocs.query.inquiry import BRIEF_CHARACTERS, Inquiry, gap_warnings
 from whydocs.query.overview import overview_data
 from whydocs.query.related.suspects import suspect_data
+from whydocs.query.risk.answer import risk_data
+from whydocs.query.risk.patch import patch_edits
 from whydocs.query.search.answer import hit_data
 from whydocs.query.search.findings import Kind
 from whydocs.query.show import story_data
@@ -67,7 +70,7 @@ class Show(Tool):
 
 
 class Why(Tool):
-    """The decisions behind files, lines or folders, those that hold first. Ask before changing code that you did not
+    """The decisions behind files, lines or folders, the closest first. Ask before changing code that you did not
     write. `tie` says how each is connected to the path."""
 
     name = "why"
@@ -91,6 +94,26 @@ class Why(Tool):
         return _reply(inquiry, [reason_data(reason) for reason in shown], *notes)
 
 
+class CheckPatch(Tool):
+    """The decisions that a patch may break, the likeliest first. Ask before you apply it; nothing is written.
+    `changed.basis` is `evidence` where the patch changes lines that are known to carry the decision. Any other basis
+    is a likeness: read the decision and judge."""
+
+    name = "check_patch"
+    patch: Annotated[str, described("A unified diff, or a patch that begins with *** Begin Patch")]
+    limit: Limit = 5
+
+    def run(self, workspace: Workspace) -> Reply:
+        inquiry = workspace.inquiry()
+        edits, notes = patch_edits(inquiry.project.root, workspace.folder, self.patch)
+        risks = inquiry.at_risk(edits)
+        if not risks:
+            notes.append("No recorded decision is likely to be concerned.")
+        elif len(risks) > self.limit:
+            notes.append(f"These are the likeliest {self.limit} of {len(risks)} decisions.")
+        return _reply(inquiry, [risk_data(inquiry.catalog, risk) for risk in risks[: self.limit]], *notes)
+
+
 class Brief(Tool):
     """What is already settled about a task. Ask before planning. Only `holds` is settled; `rejected`, `superseded` and
     `retired` say what not to bring back, and `proposed` is still open. `drifted` is what the code does not follow."""
@@ -99,7 +122,7 @@ class Brief(Tool):
     task: Annotated[str, described("What you are about to do, in a sentence")]
     project: Projects = ()
     meaning: Meaning = None
-    max_chars: Annotated[int, described("As many notes as fit this much text", ge=0)] = BRIEF_CHARACTERS
+    max_chars: Annotated[int, described("The most characters in the answer", ge=0)] = BRIEF_CHARACTERS
 
     def run(self, workspace: Workspace) -> Reply:
         inquiry = workspace.inquiry()
@@ -110,7 +133,14 @@ class Brief(Tool):
             except DatabaseError as error:
                 notes.append(f"{error}; the brief lacks the register and conversation")
         filters = Filters(projects=listed(self.project))
-        brief = inquiry.brief(self.task, filters, meaning=self.meaning, max_chars=self.max_chars, more_topics=private)
+        brief = inquiry.brief(
+            self.task,
+            filters,
+            meaning=self.meaning,
+            max_chars=self.max_chars,
+            more_topics=private,
+            as_json=compact_json,
+        )
         return _reply(inquiry, brief.data(), *notes, brief.limit, brief.warning)
 
 

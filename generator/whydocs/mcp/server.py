@@ -9,7 +9,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from whydocs import __version__
-from whydocs.mcp.asking_tools import Brief, Related, Search, Show, Why
+from whydocs.mcp.asking_tools import Brief, CheckPatch, Related, Search, Show, Why
 from whydocs.mcp.budget import compact_json, within_budget
 from whydocs.mcp.judging_tools import AuditAnswer, AuditPackets, VerifyAnswer, VerifyPackets
 from whydocs.mcp.recording_tools import Log, Mark
@@ -19,11 +19,12 @@ from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.model.text import printable
 
 TOOLS: tuple[type[Tool], ...] = (
-    Search, Show, Why, Brief, Related, Log, Mark, AuditPackets, AuditAnswer, VerifyPackets, VerifyAnswer,
+    Search, Show, Why, CheckPatch, Brief, Related, Log, Mark, AuditPackets, AuditAnswer, VerifyPackets, VerifyAnswer,
 )  # fmt: skip
 
 _INSTRUCTIONS = (
-    "This project records its decisions. Before you plan, ask brief; before you change a file, ask why. "
+    "This project records its decisions. Before you plan, ask brief; before you change a file, ask why, "
+    "and give the change to check_patch. "
     "Only a decision whose standing is in-force or amended holds; drifted means that the code does otherwise, "
     "and unclear that its `stated_status` could not be interpreted. "
     "It is confirmed only if its `verification` is current and says holds or detail. "

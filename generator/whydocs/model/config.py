@@ -36,6 +36,7 @@ class Config:
     accepted_secrets: tuple[str, ...] = ()
     decision_headings: tuple[str, ...] = ()
     adr_folders: tuple[str, ...] | None = None  # None: look in the usual places
+    ask_before_evidence_edits: bool = False
     meaning: bool = False
     meaning_model: str | None = None
     mermaid_script: str | None = None

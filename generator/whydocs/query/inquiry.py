@@ -5,7 +5,7 @@ Each method imports what it needs, because a command runs one of them and must s
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -87,21 +87,30 @@ class Inquiry:
         meaning: bool | None = None,
         max_chars: int = BRIEF_CHARACTERS,
         more_topics: Sequence[Topic] = (),
+        as_json: Callable[[object], str] | None = None,
     ) -> Brief:
-        from whydocs.query.brief.budget import count_notes, fit
+        """`max_chars` limits the brief's text or, if that is given, what `as_json` makes of its data."""
+        from whydocs.query.brief.budget import count_notes, fit, layout, with_lean_data
         from whydocs.query.brief.notes import Brief, logged_topics
 
         filters = filters.checked(self.catalog, self.project.config)
         results = self._searcher.search(task, filters, meaning, with_own_alternatives=True)
         topics = [*logged_topics(self.catalog, results.hits), *more_topics]
-        shown = fit(topics, max_chars)
-        return Brief(shown, count_notes(topics) - count_notes(shown), results.warning(), results.limit)
+        warning = results.warning()
+
+        def brief_of(shown: list[Topic]) -> Brief:
+            return Brief(shown, count_notes(topics) - count_notes(shown), warning, results.limit)
+
+        if as_json is None:
+            return brief_of(fit(topics, max_chars, layout))
+        return brief_of(fit(with_lean_data(topics), max_chars, lambda shown: as_json(brief_of(shown).data())))
 
     def why(self, places: Sequence[Place], filters: Filters = NO_FILTERS) -> Explanation:
         from whydocs.query.why.answer import Explanation, in_order
+        from whydocs.query.why.explanation import findings
 
         filters = filters.checked(self.catalog, self.project.config)
-        tied, limits = self._tracer(place.path for place in places).trace(places)
+        tied, limits = findings(self.catalog, self.ranker(place.path for place in places), places)
         reasons = in_order(self.catalog, tied)
         return Explanation([reason for reason in reasons if filters.admit_decision(reason.decision)], limits)
 
@@ -160,7 +169,7 @@ class Inquiry:
         from whydocs.query.why.tracer import Tracer
 
         root = self.project.root
-        return Tracer(root, self.path_index, read_history(root, self._shelf), project_files(root, paths))
+        return Tracer(root, self.path_index, read_history(root, self._shelf), project_files(root, paths), self._shelf)
 
 
 def gap_warnings(catalog: Catalog) -> list[str]:

@@ -1,10 +1,18 @@
 """Fits a brief into a number of characters. Notes are left out whole, never cut."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
+
+from whydocs.model.text import shorten
 
 # The turns that a note's reason waits after its headline.
 _REASON_DELAY = 3
+# What a reference implies, or only `show` needs to tell.
+_DETAILS = (
+    *("source", "change", "phase", "path", "line", "url", "twin", "marks", "score"),
+    *("capabilities", "inferred_capabilities", "standing_reason", "question"),
+)
+_TEXT_CHARACTERS = 240
 
 
 class Note(NamedTuple):
@@ -32,8 +40,11 @@ class _Turn(NamedTuple):
     place: int
 
 
-def fit(topics: Sequence[Topic], max_chars: int) -> list[Topic]:
-    """The topics with the notes that there is room for. They take turns, so that each gets its best notes in."""
+def fit(topics: Sequence[Topic], max_chars: int, write: Callable[[list[Topic]], str]) -> list[Topic]:
+    """The topics with the notes for which there is room in what `write` makes of them.
+
+    They take turns, so that each gets its best notes in.
+    """
     shown: list[list[Note]] = [[] for _ in topics]
     is_full = False
     for turn in sorted(_turns(topics)):
@@ -43,12 +54,17 @@ def fit(topics: Sequence[Topic], max_chars: int) -> list[Topic]:
             trial[turn.topic][turn.place] = note
         elif not turn.is_reason and not is_full:
             trial[turn.topic].append(note._replace(reason=""))
-        if len(layout(_with_notes(topics, trial))) <= max_chars:
+        if len(write(_with_notes(topics, trial))) <= max_chars:
             shown = trial
         elif not turn.is_reason:
             # Otherwise a lesser note would get in by being shorter.
             is_full = True
     return _with_notes(topics, shown)
+
+
+def with_lean_data(topics: Sequence[Topic]) -> list[Topic]:
+    """For JSON that has to fit. Without details, empty values and long texts, more notes do."""
+    return _with_notes(topics, [[note._replace(data=_lean(note.data)) for note in topic.notes] for topic in topics])
 
 
 def layout(topics: Sequence[Topic]) -> str:
@@ -76,6 +92,13 @@ def _turns(topics: Sequence[Topic]) -> list[_Turn]:
 
 def _with_notes(topics: Sequence[Topic], shown: Sequence[Sequence[Note]]) -> list[Topic]:
     return [topic._replace(notes=notes) for topic, notes in zip(topics, shown, strict=True)]
+
+
+def _lean(data: Mapping[str, object]) -> dict[str, object]:
+    lean = {key: value for key, value in data.items() if value and key not in _DETAILS}
+    for key in lean.keys() & {"title", "rationale"}:
+        lean[key] = shorten(str(lean[key]), _TEXT_CHARACTERS)
+    return lean
 
 
 def _bullet(note: Note) -> str:

@@ -3,7 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from math import log
+from math import sqrt
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -20,18 +20,21 @@ from whydocs.query.why.path_keys import is_within
 from whydocs.query.wording import without_twins
 from whydocs.store import Shelf, key_of
 from whydocs.text.rarity import rarity
-from whydocs.text.words import tells_subject, terms
+from whydocs.text.words import is_name, tells_subject, terms
 
 # A sample tells common words from rare ones, and costs the same in a repository of any size.
 _SAMPLED_FILES = 400
 _SAMPLED_LINES = 400
 _SAMPLED_CHARACTERS = 20_000
-# In a small project every word is in few texts, and none would seem rare.
-_FEWEST_TEXTS = 100
+# Counts are scaled to this many texts, so that a score means the same in a project of any size.
+_STANDARD_TEXTS = 400
+_FEWEST_TEXTS = 40  # fewer cannot show that a word is common
 _TITLE_REPEATS = 2
 # BM25's two constants: how soon repeats stop counting, and how much a long text is discounted.
-_SATURATION = 0.8
-_LENGTH_SHARE = 0.5
+_SATURATION = 1.2
+_LENGTH_SHARE = 0.8
+# The parts of a name count too.
+_NAME_SHARE = 0.5
 
 
 class _CodeWords(NamedTuple):
@@ -71,7 +74,7 @@ def _with_twin(catalog: Catalog, decision: CatalogDecision) -> list[CatalogDecis
 
 
 def _terms(catalog: Catalog, decision: CatalogDecision) -> Counter[str]:
-    texts = [decision.verification.statement] if decision.verification else []
+    texts = [decision.change.rpartition("/")[2], decision.verification.statement if decision.verification else ""]
     for each in _with_twin(catalog, decision):
         texts += [*[each.title] * _TITLE_REPEATS, each.rationale]
     return Counter(terms("\n".join(texts)))
@@ -86,15 +89,18 @@ def _weights(counts: Sequence[Counter[str]], code: _CodeWords) -> dict[str, byte
             shares[term][place] = repeats * (_SATURATION + 1) / (repeats + damping)
     weights = {}
     for term in filter(tells_subject, shares):
-        worth = _rareness(len(shares[term]), len(counts)) * _rareness(code.users.get(_checksum(term), 1), code.files)
-        weights[term] = msgpack.encode({place: worth * share for place, share in shares[term].items()})
+        worth = _NAME_SHARE if is_name(term) else 1
+        worth *= sqrt(_rareness(len(shares[term]), len(counts)))
+        worth *= _rareness(code.users.get(_checksum(term), 1), code.files)
+        largest_first = sorted(shares[term].items(), key=lambda item: -item[1])
+        weights[term] = msgpack.encode({place: worth * share for place, share in largest_first})
     return weights
 
 
 def _rareness(users: int, texts: int) -> float:
     """1 for a word of one text, and near 0 for a word of all."""
-    texts = max(texts, _FEWEST_TEXTS)
-    return rarity(users, texts) / log(1 + texts)
+    others = round((users - 1) * _STANDARD_TEXTS / max(texts, _FEWEST_TEXTS))
+    return rarity(1 + others, _STANDARD_TEXTS) / rarity(1, _STANDARD_TEXTS)
 
 
 def _code_words(files: Files, record_folders: Sequence[str]) -> _CodeWords:

@@ -10,10 +10,11 @@ from whydocs.text.words import terms
 
 # A term that the edit adds or removes counts 1.
 SAME_LINE_SHARE = 0.8
-NEARBY_SHARE = 0.45
-PATH_SHARE = 0.6
+NEARBY_SHARE = 0.35
+PATH_SHARE = 0.4
 NEARBY_LINES = 6
 _MOST_HEADERS = 3
+_HEADER_REACH = 200  # in lines
 _MOST_CHARACTERS = 20_000
 _MARKDOWN_HEADING = re.compile(r"#{1,6} ")
 
@@ -41,7 +42,7 @@ def passage_of(edit: Edit, hunk: Hunk) -> Passage:
 
 def _headers(edit: Edit, hunk: Hunk) -> list[str]:
     """The lines that say what the hunk is part of: its function and class, its key, or its heading."""
-    above = edit.old[: hunk.first - 1][::-1]
+    above = edit.old[max(hunk.first - 1 - _HEADER_REACH, 0) : hunk.first - 1][::-1]
     if edit.path.endswith(".md"):
         return list(filter(_MARKDOWN_HEADING.match, above))[:1]
     first_line = next(filter(str.strip, [*hunk.removed, *hunk.added]), "")
@@ -50,6 +51,8 @@ def _headers(edit: Edit, hunk: Hunk) -> list[str]:
 
 def _less_indented(lines: Sequence[str], indent: int) -> Iterator[str]:
     for line in lines:
+        if indent == 0:
+            return
         if _indent(line) < indent and line.lstrip()[:1].isalpha():
             indent = _indent(line)
             yield line

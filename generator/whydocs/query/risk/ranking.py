@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from heapq import nlargest
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from msgspec import msgpack
@@ -24,16 +26,16 @@ from whydocs.query.why.tracer import Tracer
 Basis = Literal["evidence", "citation", "words", "tie"]
 
 # Below this score a decision is not worth a reader's time. One word that nothing else has scores about 1.
-LIKELY = 0.9
+LIKELY = 0.8
 # Nor is one that scores less than this share of the best.
 SHARE_OF_BEST = 0.6
 MOST_LIKENESSES = 3  # for one hunk
 EVIDENCE_SCORE = 100.0
 # Each further shared term counts this share of the one before, so that a long hunk does not win by its length.
 NEXT_TERM_SHARE = 0.8
-TIE_WEIGHT = 0.3
+# The closest tie to the file adds this score, and this share of what the words score.
+TIE_SCORE = 0.3
 TIE_GAIN = 0.5
-FULL_TIE = 1.0
 CITATION_SCORE = 0.7
 EVIDENCE_IN_FILE_SCORE = 0.4
 ROUTINE_SHARE = 0.5
@@ -41,7 +43,10 @@ TEST_SHARE = 0.6
 # A hunk with more terms than this shares some with a decision by chance.
 FOCUSED_TERMS = 60
 SIZE_POWER = 0.3
+MOST_TERMS = 40
+_MOST_SCORED = 30
 
+_WEIGHTS = msgpack.Decoder(dict[int, float])
 _LABEL = re.compile(r"\b(?:D|[Dd]ecision #?)(\d{1,3}[a-z]?)\b")  # D4, decision 4
 
 
@@ -55,6 +60,7 @@ class Risk(NamedTuple):
     hunk: Hunk
     terms: Sequence[str] = ()  # those that the lines share with it, the weightiest first
     tie: Tie | None = None  # its closest to the file
+    sighting: Sighting | None = None  # the evidence that the hunk touches
 
     @property
     def is_evidence(self) -> bool:
@@ -62,11 +68,26 @@ class Risk(NamedTuple):
         return self.basis == "evidence"
 
 
+class _File(NamedTuple):
+    """What all hunks of one edit share."""
+
+    edit: Edit
+    ties: Mapping[str, Tied]  # by reference, the strongest first
+    evidence: Mapping[str, list[Sighting]]  # by reference
+
+
+class _Term(NamedTuple):
+    text: str
+    share: float  # how much it counts in the passage
+    weights: dict[int, float]  # how much it says of each decision
+
+
 class Ranker:
     def __init__(self, index: DecisionIndex, tracer: Tracer) -> None:
         self.tracer = tracer
         self._index = index
         self._refs = list(index.entries)
+        self._places = {ref: place for place, ref in enumerate(self._refs)}
         self._unpacked: dict[str, dict[int, float]] = {}
 
     def at_risk(self, edits: Iterable[Edit], among: Container[str] | None = None) -> list[Risk]:
@@ -83,35 +104,78 @@ class Ranker:
         is_in_folder = any(is_within(path, folder) for folder in self._index.record_folders)
         return is_in_folder or bool(self.tracer.index.changes.holding(path))
 
-    def rank(self, edit: Edit, hunk: Hunk, tied: Iterable[Tied], evidence: Mapping[str, list[Sighting]]) -> list[Risk]:
-        """Every decision that has anything to do with the hunk, whatever its standing, the closest first."""
-        passage = passage_of(edit, hunk)
-        shared = self._shared_terms(passage)
-        ties = self._with_successors(tied)
-        cited = self._cited(passage, edit.path, ties)
+    def rank(self, edit: Edit, hunk: Hunk, tied: Iterable[Tied]) -> list[Risk]:
+        """Whatever their standing: every decision that is tied to the file, and those with the closest words."""
+        file = _File(edit, self._with_successors(tied), self._evidence_in(edit.path, edit.old))
+        return self._ranked(file, hunk, self._index.entries, also=file.ties)
+
+    def _risks_of(self, edit: Edit, breakable: set[str]) -> Iterator[Risk]:
+        old_path = edit.old_path or edit.path
+        evidence = self._evidence_in(old_path, edit.old)
+        # Even a new comment among the lines of evidence ends a verification.
+        for hunk in hunks(edit.old, edit.new) if evidence else ():
+            for ref in evidence:
+                if ref in breakable and (sighting := _touched(hunk, evidence[ref])):
+                    yield Risk(ref, EVIDENCE_SCORE, "evidence", edit.path, hunk, sighting=sighting)
+        changed = list(logic_hunks(edit))
+        if not changed:
+            return
+        file = _File(edit, self._with_successors(self.tracer.trace(Place(old_path))), evidence)
+        least = LIKELY / TEST_SHARE if is_test(edit.path) else LIKELY
+        for hunk in changed:
+            yield from _likely(self._ranked(file, hunk, breakable), least)
+
+    def _ranked(self, file: _File, hunk: Hunk, among: Container[str], also: Iterable[str] = ()) -> list[Risk]:
+        passage = passage_of(file.edit, hunk)
+        terms = self._telling_terms(passage)
+        cited = self._cited(passage, file)
         size_share = (FOCUSED_TERMS / max(len(passage.shares), FOCUSED_TERMS)) ** SIZE_POWER
         risks = []
-        for ref in dict.fromkeys([*evidence, *cited, *ties, *shared]):
-            weighed = sorted(shared.get(ref, ()), reverse=True)
-            words = size_share * sum(weight * NEXT_TERM_SHARE**place for place, (weight, _) in enumerate(weighed))
-            strength = min(ties[ref].strength, FULL_TIE) / FULL_TIE if ref in ties else 0
-            tie = TIE_WEIGHT * strength
-            score = (
-                words * (1 + TIE_GAIN * strength)
-                + tie
-                + CITATION_SCORE * (ref in cited)
-                + EVIDENCE_IN_FILE_SCORE * (ref in evidence)
-            )
-            if self._index.entries[ref].is_routine:
-                score *= ROUTINE_SHARE
-            basis: Basis = "citation" if ref in cited else "words" if words > tie else "tie"
-            if _touches(hunk, evidence.get(ref, ())):
-                score, basis = score + EVIDENCE_SCORE, "evidence"
-            terms = [term for _, term in weighed]
-            risks.append(Risk(ref, score, basis, edit.path, hunk, terms, ties[ref].tie if ref in ties else None))
+        for ref in {*file.evidence, *cited, *also, *self._closest(terms, among)}:
+            if ref not in among:
+                continue
+            place = self._places[ref]
+            shared = [(term.share * term.weights[place], term.text) for term in terms if place in term.weights]
+            shared.sort(reverse=True)
+            words = size_share * sum(weight * NEXT_TERM_SHARE**order for order, (weight, _) in enumerate(shared))
+            risk = self._scored(file, hunk, ref, words, is_cited=ref in cited)
+            risks.append(risk._replace(terms=[text for _, text in shared]))
         return best_of_each(risks)
 
-    def evidence_in(self, path: str, lines: Sequence[str]) -> dict[str, list[Sighting]]:
+    def _scored(self, file: _File, hunk: Hunk, ref: str, words: float, *, is_cited: bool) -> Risk:
+        tied = file.ties.get(ref)
+        closeness = min(tied.strength, 1) if tied else 0
+        score = words * (1 + TIE_GAIN * closeness) + TIE_SCORE * closeness
+        score += CITATION_SCORE * is_cited + EVIDENCE_IN_FILE_SCORE * (ref in file.evidence)
+        if self._index.entries[ref].is_routine:
+            score *= ROUTINE_SHARE
+        basis: Basis = "tie" if TIE_SCORE * closeness > words else "words"
+        if sighting := _touched(hunk, file.evidence.get(ref, ())):
+            score, basis = score + EVIDENCE_SCORE, "evidence"
+        elif is_cited:
+            basis = "citation"
+        return Risk(ref, score, basis, file.edit.path, hunk, (), tied.tie if tied else None, sighting)
+
+    def _telling_terms(self, passage: Passage) -> list[_Term]:
+        found = []
+        for text, share in passage.shares.items():
+            if text in self._index.weights:
+                if text not in self._unpacked:
+                    self._unpacked[text] = _WEIGHTS.decode(self._index.weights[text])
+                found.append(_Term(text, share, self._unpacked[text]))
+        # Weights begin with the largest.
+        return nlargest(MOST_TERMS, found, key=lambda term: (term.share * next(iter(term.weights.values())), term.text))
+
+    def _closest(self, terms: Iterable[_Term], among: Container[str]) -> list[str]:
+        """A quick first choice, which spares most decisions the real score."""
+        sums: defaultdict[int, float] = defaultdict(float)
+        for _, share, weights in terms:
+            for place, weight in weights.items():
+                sums[place] += share * weight
+        refs = (self._refs[place] for place in sorted(sums, key=sums.__getitem__, reverse=True))
+        return list(islice((ref for ref in refs if ref in among), _MOST_SCORED))
+
+    def _evidence_in(self, path: str, lines: Sequence[str]) -> dict[str, list[Sighting]]:
         """Where in these lines each decision's evidence lies."""
         seen: defaultdict[str, list[Sighting]] = defaultdict(list)
         for sighting in self._finder.sightings(lines):
@@ -122,32 +186,6 @@ class Ranker:
                 if evidence.path == path or self._has_moved(evidence, path):
                     found[ref].append(_nearest(sightings, evidence))
         return found
-
-    def _risks_of(self, edit: Edit, breakable: set[str]) -> Iterator[Risk]:
-        old_path = edit.old_path or edit.path
-        evidence = self.evidence_in(old_path, edit.old)
-        # Even a new comment among the lines of evidence ends a verification.
-        for hunk in hunks(edit.old, edit.new) if evidence else ():
-            for ref in evidence:
-                if ref in breakable and _touches(hunk, evidence[ref]):
-                    yield Risk(ref, EVIDENCE_SCORE, "evidence", edit.path, hunk)
-        changed = list(logic_hunks(edit))
-        tied = self.tracer.trace([Place(old_path)]).tied if changed else []
-        least = LIKELY / TEST_SHARE if is_test(edit.path) else LIKELY
-        for hunk in changed:
-            risks = [risk for risk in self.rank(edit, hunk, tied, evidence) if risk.ref in breakable]
-            yield from likely(risks, least)
-
-    def _shared_terms(self, passage: Passage) -> dict[str, list[tuple[float, str]]]:
-        shared = defaultdict(list)
-        for term, share in passage.shares.items():
-            if term not in self._index.weights:
-                continue
-            if term not in self._unpacked:
-                self._unpacked[term] = msgpack.decode(self._index.weights[term], type=dict[int, float])
-            for place, weight in self._unpacked[term].items():
-                shared[self._refs[place]].append((share * weight, term))
-        return shared
 
     def _with_successors(self, tied: Iterable[Tied]) -> dict[str, Tied]:
         """What replaced a decision takes over its ties. `tied` has the strongest first."""
@@ -160,17 +198,17 @@ class Ranker:
                     ties[ref] = Tied(ref, found.strength, tie)
         return ties
 
-    def _cited(self, passage: Passage, path: str, ties: Mapping[str, Tied]) -> list[str]:
+    def _cited(self, passage: Passage, file: _File) -> list[str]:
         """A bare "D4" means that of the change which is named nearby, or else of the one closest to the file."""
         text = f"{passage.surroundings}\n{passage.text}"
         labels = {f"D{number}" for number in _LABEL.findall(text)}
         entries = self._index.entries
-        named = self.tracer.index.changes.named(text, Commit("", "", text, [path], {}))
+        named = self.tracer.index.changes.named(text, Commit("", "", text, [file.edit.path], {}))
         cited = []
         for ref in dict.fromkeys(ref for change in named for ref in self.tracer.index.decisions_of.get(change, ())):
             if not entries[ref].label or entries[ref].label in labels:
                 cited.append(ref)
-        return cited or [ref for ref in ties if entries[ref].label in labels][: len(labels)]
+        return cited or [ref for ref in file.ties if entries[ref].label in labels][: len(labels)]
 
     def _has_moved(self, evidence: Evidence, path: str) -> bool:
         """To this file, which has the same lines. While their own file has them too, these are only a copy."""
@@ -191,7 +229,7 @@ class Ranker:
         return Finder(self._evidence)
 
 
-def likely(risks: Sequence[Risk], least: float) -> list[Risk]:
+def _likely(risks: Sequence[Risk], least: float) -> list[Risk]:
     """Of one hunk's ranking: all whose evidence it touches, and the few that stand out from the rest."""
     touched = [risk for risk in risks if risk.is_evidence]
     others = [risk for risk in risks if not risk.is_evidence]
@@ -207,8 +245,8 @@ def best_of_each(risks: Iterable[Risk]) -> list[Risk]:
     return list(best.values())
 
 
-def _touches(hunk: Hunk, sightings: Iterable[Sighting]) -> bool:
-    return any(hunk.touches(each.first, each.last) for each in sightings)
+def _touched(hunk: Hunk, sightings: Iterable[Sighting]) -> Sighting | None:
+    return next((each for each in sightings if hunk.touches(each.first, each.last)), None)
 
 
 def _nearest(sightings: Sequence[Sighting], evidence: Evidence) -> Sighting:

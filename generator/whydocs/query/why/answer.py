@@ -12,7 +12,7 @@ from whydocs.query.why.ties import Tie, Tied
 from whydocs.query.wording import remarks, standing_lines
 
 _EXCERPT_CHARACTERS = 240
-_GROUPS = ("Current", "Code differs", "Unclear", "Proposed", "Superseded", "Retired", "Rejected")
+_GROUPS = ("Evidence is here", "Current", "Code differs", "Unclear", "Proposed", "Superseded", "Retired", "Rejected")
 
 
 class Reason(NamedTuple):
@@ -22,8 +22,8 @@ class Reason(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    reasons: list[Reason]  # those that hold first, then the most closely tied, then the newest
-    limits: list[str]  # sentences that say what the answer could not draw on
+    reasons: list[Reason]  # those with evidence here, then those that hold, each group with the closest first
+    limits: list[str]  # what the answer could not draw on, and which lines no decision explains
 
 
 def in_order(catalog: Catalog, tied: Iterable[Tied]) -> list[Reason]:
@@ -61,6 +61,8 @@ def reasons_text(catalog: Catalog, reasons: Sequence[Reason]) -> str:
 
 
 def _group(reason: Reason) -> str:
+    if reason.tie.kind == "evidence" and reason.decision.is_unreversed:
+        return _GROUPS[0]
     return "Current" if reason.decision.holds else STANDING_WORDS[reason.decision.standing]
 
 

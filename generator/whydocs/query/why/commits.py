@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from whydocs.query.why.path_keys import Place, is_within
+from whydocs.query.why.path_keys import is_within
 from whydocs.store import Shelf
 from whydocs.system.git import GitError, git, try_git
 
@@ -23,7 +22,7 @@ _COMMIT_START = "\x01"
 _MERGE_OF_TRUNK = re.compile(
     r"Merge (?:remote-tracking )?(?:branch )?'?(?:\w+/)?(?:main|master|develop|trunk)\b(?![-/])"
 )
-_BLAMED_LINES = re.compile(r"^([0-9a-f]{40,64}) (\d+) \d+ (\d+)$", re.M)  # the commit, its first line, and how many
+_BLAMED_COMMIT = re.compile(r"^([0-9a-f]{40,64}) \d+ \d+ \d+$", re.M)
 
 
 class Commit(NamedTuple):
@@ -104,18 +103,11 @@ def trail(history: History, path: str, *, is_folder: bool) -> Trail:
     return found
 
 
-def line_commits(root: Path, place: Place, lines: tuple[int, int]) -> list[str]:
-    """The commits that wrote these lines: the last for each line, then earlier ones. Raises GitError."""
-    blame = _git(root, "blame", "--porcelain", "-w", "-M", "-L", "{},{}".format(*lines), "--", place.path)
-    hunks = [hunk for hunk in _BLAMED_LINES.findall(blame) if hunk[0].strip("0")]  # all zeros: not committed yet
-    ids = [commit for commit, _, _ in hunks]
-    if hunks:
-        commit, first, count = hunks[0]
-        # The last commit may only have reformatted the line. This fails where the file had another name then.
-        with suppress(GitError):
-            span = f"-L{first},+{count}:{place.path}"
-            ids += _git(root, *_PLAIN_LOG, "--format=%H", "--no-patch", f"-{_MOST_LINE_COMMITS}", span, commit).split()
-    return list(dict.fromkeys(ids))[:_MOST_LINE_COMMITS]
+def line_commits(root: Path, path: str, lines: tuple[int, int]) -> list[str]:
+    """The commits that wrote these lines as they are now. Raises GitError."""
+    blame = _git(root, "blame", "--porcelain", "-w", "-M", "-L", "{},{}".format(*lines), "--", path)
+    committed = [commit for commit in _BLAMED_COMMIT.findall(blame) if commit.strip("0")]  # all zeros: not yet
+    return list(dict.fromkeys(committed))[:_MOST_LINE_COMMITS]
 
 
 def merge_of(root: Path, commit: str) -> str | None:

@@ -26,6 +26,10 @@ class Place(NamedTuple):
     path: str  # relative to the root
     lines: tuple[int, int] | None = None  # the first and the last
 
+    @property
+    def label(self) -> str:
+        return f"{self.path}:{'-'.join(map(str, dict.fromkeys(self.lines)))}" if self.lines else self.path
+
 
 def typed_places(root: Path, typed: str, folder: Path) -> list[Place]:
     """What a typed path may mean: from the user's folder or from the root, whichever exists."""

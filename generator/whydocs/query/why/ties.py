@@ -17,6 +17,8 @@ from whydocs.query.why.path_keys import FileNames, fits_pattern, folders_above, 
 from whydocs.text import words
 
 TieKind = Literal["line", "decision", "phase", "commit", "task", "proposal", "design", "folder"]
+# What the ranking of a file's content adds.
+ContentKind = Literal["evidence", "citation", "words"]
 
 # How much each kind says, at best.
 STRENGTHS: dict[TieKind, float] = {
@@ -35,8 +37,6 @@ _FOCUSED_FILES = 8
 _FOCUSED_CHANGES = 4
 # A tie that more decisions than this share says less about each.
 _FOCUSED_DECISIONS = 6
-# What a change that wrote a line counts, against the next one that rewrote it.
-_EARLIER_WRITER_SHARE = 0.8
 # What a decision's other ties add to its closest.
 _SECOND_TIE_SHARE = 0.2
 # What a decision gains for sharing all of the file name's words. It sorts the decisions of one change.
@@ -62,7 +62,7 @@ class PathIndex(NamedTuple):
 
 
 class Tie(NamedTuple):
-    kind: TieKind
+    kind: TieKind | ContentKind
     owner: str
     strength: float
     named: str  # the path as its author or the commit had it
@@ -101,21 +101,18 @@ def commit_ties(index: PathIndex, commits: Iterable[Commit], path: str) -> list[
     return [tie._replace(strength=tie.strength * focus) for tie in ties]
 
 
-def line_ties(index: PathIndex, commits: Iterable[Commit], place: str) -> Iterator[Tie]:
-    """`commits` start with the last one to write the lines."""
-    strength = STRENGTHS["line"]
-    for commit in commits:
-        changes = index.changes.of_commit(commit)
-        for change in changes:
-            words = f"its change's commit {_described(commit)} wrote {place}"
-            yield Tie("line", change, strength / len(changes), place, words, commit.id)
-        if changes:
-            strength *= _EARLIER_WRITER_SHARE
+def line_ties(index: PathIndex, writer: Commit, merge: Commit | None, place: str) -> list[Tie]:
+    """`merge` brought in the commit that wrote the lines, where only the merge shows which change that was for."""
+    words = f"its change's commit {_described(writer)} wrote {place}"
+    if merge:
+        words = f"commit {_described(writer)} wrote {place}, and came with its change's merge {merge.id[:8]}"
+    changes = index.changes.of_commit(merge or writer)
+    return [Tie("line", change, STRENGTHS["line"] / len(changes), place, words, writer.id) for change in changes]
 
 
 def ranked(index: PathIndex, ties: Iterable[Tie], paths: Iterable[str]) -> list[Tied]:
     """Each tied decision once: the strongest first, and the newest among equals."""
-    ties_of: defaultdict[str, dict[TieKind, Tie]] = defaultdict(dict)
+    ties_of: defaultdict[str, dict[str, Tie]] = defaultdict(dict)
     shared_out = [_shared_out(index, tie) for tie in ties]
     for tie in sorted(shared_out, key=lambda tie: -tie.strength):
         for ref in index.decisions_of.get(tie.owner, ()):

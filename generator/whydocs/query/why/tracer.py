@@ -1,61 +1,62 @@
 """Traces paths back to decisions, by what records say and by commits."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from whydocs.model.text import one_line
 from whydocs.query.why.commits import Commit, History, line_commits, merge_of, trail
 from whydocs.query.why.path_keys import FileNames, Place
 from whydocs.query.why.ties import PathIndex, Tie, Tied, commit_ties, line_ties, ranked, text_ties
-from whydocs.system.git import GitError, refusal
-
-
-class Trace(NamedTuple):
-    tied: list[Tied]  # strongest first
-    limits: list[str]  # sentences that say what the answer could not draw on
+from whydocs.store import Shelf
+from whydocs.system.git import refusal
 
 
 class Tracer:
-    """Calls git only for a place that has lines."""
+    """Calls git only about lines."""
 
-    def __init__(self, root: Path, index: PathIndex, history: History | None, files: Iterable[str]) -> None:
+    def __init__(
+        self, root: Path, index: PathIndex, history: History | None, files: Iterable[str], shelf: Shelf
+    ) -> None:
         self.root = root
         self.index = index
         self._history = history
         self._files = FileNames(files)
+        self._shelf = shelf
 
-    def trace(self, places: Sequence[Place]) -> Trace:
-        limits = list(_limits(self.root, self._history))
-        paths = [place.path for place in places]
+    @property
+    def limits(self) -> list[str]:
+        """Sentences that say what no answer can draw on."""
+        return list(_limits(self.root, self._history))
+
+    def trace(self, place: Place, writers: Sequence[Commit] = ()) -> list[Tied]:
+        """The strongest first. `writers` are the commits that wrote the place's lines."""
+        paths = [place.path]
         ties: list[Tie] = []
         if self._history:
-            for place in places:
-                found = trail(self._history, place.path, is_folder=(self.root / place.path).is_dir())
-                paths += found.old_names
-                ties += commit_ties(self.index, found.commits, place.path)
-                try:
-                    ties += self._line_ties(self._history, place)
-                except GitError as error:
-                    limits.append(f"The answer is for all of {place.path}, since git says: {one_line(str(error))}")
+            found = trail(self._history, place.path, is_folder=(self.root / place.path).is_dir())
+            paths += found.old_names
+            ties += commit_ties(self.index, found.commits, place.path)
+            for writer in writers:
+                ties += line_ties(self.index, writer, self._telling_merge(writer, self._history), place.label)
         ties += text_ties(self.index, self._files, paths)
-        return Trace(ranked(self.index, ties, paths), limits)
+        return ranked(self.index, ties, paths)
 
-    def _line_ties(self, history: History, place: Place) -> Iterator[Tie]:
-        if place.lines is None:
-            return iter(())
-        by_id = {commit.id: commit for commit in history.commits}
-        commits: list[Commit] = []
-        for commit_id in line_commits(self.root, place, place.lines):
-            commit = by_id.get(commit_id)
-            if commit and not self.index.changes.of_commit(commit):
-                # Often only the pull request as a whole shows which change it was for.
-                commit = by_id.get(merge_of(self.root, commit_id) or "")
-            if commit:
-                commits.append(commit)
-        first, last = place.lines
-        lines = str(first) if first == last else f"{first}-{last}"
-        return line_ties(self.index, commits, f"{place.path}:{lines}")
+    def writers(self, path: str, lines: tuple[int, int]) -> list[Commit]:
+        """Raises GitError."""
+        ids = line_commits(self.root, path, lines) if self._history else []
+        return [self._commits[each] for each in ids if each in self._commits]
+
+    def _telling_merge(self, commit: Commit, history: History) -> Commit | None:
+        """Often only the pull request as a whole shows which change a commit was for."""
+        if self.index.changes.of_commit(commit):
+            return None
+        # Finding it is as slow as the blame, and many lines come from one commit.
+        merges = self._shelf.section("merges")
+        return self._commits.get(merges.get(commit.id, history.head, str, lambda: merge_of(self.root, commit.id) or ""))
+
+    @cached_property
+    def _commits(self) -> dict[str, Commit]:
+        return {commit.id: commit for commit in self._history.commits} if self._history else {}
 
 
 def _limits(root: Path, history: History | None) -> Iterator[str]:
