@@ -30,7 +30,7 @@ from whydocs.review.verify.answers import Verdict
 from whydocs.review.verify.steps import Choice, Verify
 
 PACKETS, CONFIRM = "1-packets", "2-confirm"
-UNTRUE = ("detail", *DRIFTING)
+UNTRUE = ("detail", "partly", *DRIFTING)  # a label may say "partly" for `detail` or `differs`
 NO_VERDICT = "nothing"
 
 
