@@ -129,6 +129,11 @@ def test_a_new_adr_folder_and_a_new_project_are_seen(tmp_path):
         assert len(agent.call("search", query="quokka")) == count + 1
 
 
+def test_search_filters_by_a_records_own_field(two):
+    two.write("docs/adr/0001-queue.md", "# Queue\n\nTags: speed\n")
+    assert [found["title"] for found in Agent(two).call("search", query="", having={"tags": "speed"})] == ["Queue"]
+
+
 def test_log_and_mark(two):
     agent = Agent(two)
     decision = {"title": "No cache", "rationale": "Fast enough", "capability": "caching", "supersedes": [NEW]}

@@ -27,6 +27,7 @@ def read(project):
     [
         ("---\nsuperseded_by: use-disk\n---", "", "superseded"),
         ("---\nsuperseded_by: ['0002']\n---", "", "superseded"),
+        ("Status: superseded by use-disk (in May).", "", "superseded"),
         ("Superseded by: Keep it on disk", "", "superseded"),
         ("Status: Superseded by v2 (`0002-use-disk.md`)", "", "superseded"),
         ("Status: Superseded by [ADR 3](0003-use-disk.html)", "", "superseded"),

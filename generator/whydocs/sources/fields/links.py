@@ -93,20 +93,31 @@ def _stated_by(verb: Found, subject: str, after: str, place: Place) -> Iterator[
 
 
 def links_in_status(value: str, line: int) -> list[StatedLink]:
-    """At the start of a status, "Superseded (see ADR-9)" needs no "by"."""
+    """A status that opens with "Superseded by" names its successor as a field does, also by a slug or a title."""
+    links = links_in(_with_by(value), line, "field")
+    words = without_signs(value)
+    verb = VERBS.opening(words)
+    if links or verb is None or not verb.meaning.endswith("-by"):
+        return links
+    name = _STATEMENT_END.split(words[verb.end :].lstrip(" :"))[0].partition(" (")[0]
+    return links_in_field(verb.written, name, line)
+
+
+def _with_by(value: str) -> str:
+    """From "Superseded (see ADR-9)", in any language, to "superseded by ADR-9)"."""
     words = without_signs(value) if not value.startswith(LINK_START) else value
     word = _REPLACED.opening(words)
     if word is None or (VERBS.opening(words) and not VERBS.meaning(word.written)):
-        return links_in(value, line, "field")
+        return value
     rest = words[word.end :]
     pointer = Masked(rest).text
     is_a_verb = VERBS.ending(word.written) and MARK.match(pointer.lstrip(" :"))
     if is_a_verb or not MARK.match(_SEE.skip(pointer)):
-        return links_in(value, line, "field")
+        return value
     is_partial = word.meaning == "amended" or PARTLY.are_in(MARK.split(pointer)[0])
     for see in _SEE.all_in(MARK.split(pointer)[0]):
         rest = rest.replace(see.written, "", 1)
-    return links_in(f"{'amended' if is_partial else 'superseded'} by {rest.lstrip(' .,;:(（→—–-')}", line, "field")
+    return f"{'amended' if is_partial else 'superseded'} by {rest.lstrip(' .,;:(（→—–-')}"
 
 
 def is_link_label(label: str) -> bool:
