@@ -29,6 +29,7 @@ class Config:
     publish_ignored: bool = False
     strict_since: date | None = None
     site_name: str | None = None
+    site_description: str | None = None
     site_url: str | None = None
     repo_url: str | None = None
     repo_branch: str | None = None

@@ -41,7 +41,8 @@ class Filters(NamedTuple):
             twin = catalog.decisions.get(decision.twin or "", decision)
             return self.admit_decision(decision) and (self._has_details(decision) or self._has_details(twin))
         # Only a decision has a standing or details.
-        return not self.standings and not self.details and self._admit_project(catalog.changes[finding.change].project)
+        owner = catalog.changes[finding.change] if finding.change else catalog.capabilities[finding.capabilities[0]]
+        return not self.standings and not self.details and self._admit_project(owner.project)
 
     def admit_decision(self, decision: CatalogDecision) -> bool:
         if self.standings and decision.standing not in self.standings:

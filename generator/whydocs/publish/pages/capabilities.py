@@ -1,70 +1,41 @@
 """The page of each capability, and their index."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-from whydocs.markdown.html import join_blocks
+from whydocs.markdown.html import Surroundings, blocks_html, join_blocks
 from whydocs.model.catalog import Capability, CatalogDecision
 from whydocs.model.requirements import capability_folder
 from whydocs.model.standing import STANDING_WORDS, STANDINGS, holds
-from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.chains import find_chains
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
+from whydocs.publish.pages.key_decisions import KeyDecisions
 from whydocs.publish.pages.pagination import Item, Pages
 from whydocs.publish.pages.parts import anchors_in, entry_block
 from whydocs.publish.pages.site import SitePage
+from whydocs.publish.pages.summaries import Summary
 from whydocs.publish.pages.targets import Targets
-from whydocs.publish.pages.titles import summarize
+from whydocs.query.requirements import Reasons
 
 _MOST_TILES_ON_A_PAGE = 300
 _MOST_GROUPS_ON_A_PAGE = 200
 _MOST_IN_A_GROUP = 50
+_KEY_DECISIONS = 5
 _ROWS_SHOWN_AT_FIRST = 30  # about a minute's reading; later groups start folded
-
-
-class Summary(NamedTuple):
-    name: str
-    proposed: bool
-    retired: bool
-    purpose: str
-    latest: CatalogDecision | None  # of those that hold
-    standings: Counter[str]  # by badge
-    inferred: int
-
-    @property
-    def total(self) -> int:
-        return self.standings.total()
-
-
-def summarize_capabilities(context: Context) -> list[Summary]:
-    summaries = []
-    for name, capability in context.catalog.capabilities.items():
-        decisions = context.by_capability.get(name, [])
-        opening = context.catalog.specs[capability.spec].preamble if capability.spec else []
-        summary = Summary(
-            name,
-            capability.proposed,
-            capability.retired,
-            purpose=summarize(opening[0].text) if opening else "",
-            latest=next((decision for decision in decisions if decision.holds), None),
-            standings=Counter(map(badge_of, decisions)),
-            inferred=sum(map(context.listing.is_inferred, decisions)),
-        )
-        summaries.append(summary)
-    return summaries
 
 
 def capability_pages(context: Context, views: Mapping[str, ChangeView], summaries: list[Summary]) -> Iterator[SitePage]:
     yield from _index_pages(context, summaries)
+    key_decisions = KeyDecisions(context)
     for summary in summaries:
         capability = context.catalog.capabilities[summary.name]
         page = SitePage(capability_folder(summary.name), summary.name, "", "Capabilities")
-        pages = Pages(context, page, _Contents(context, views, summary.name).items(), _MOST_GROUPS_ON_A_PAGE)
-        first, *later = pages.render(
+        items = [*_explanation(context, capability, key_decisions), *_Contents(context, views, summary.name).items()]
+        pages = Pages(context, page, items, _MOST_GROUPS_ON_A_PAGE)
+        rendered = pages.render(
             "capability.html",
             capability=capability,
             summary=summary,
@@ -72,41 +43,66 @@ def capability_pages(context: Context, views: Mapping[str, ChangeView], summarie
             starts=pages.starts(),
             moved=_moved(pages),
         )
-        yield first._replace(searchable=True)
-        yield from later
+        for page, own in zip(rendered, pages.items, strict=True):
+            yield page._replace(searchable=own is pages.items[0] or any(item.group == "requirements" for item in own))
 
 
 def _index_pages(context: Context, summaries: list[Summary]) -> Iterator[SitePage]:
     tile = context.macros("capability_parts.html").tile
-    groups: dict[str, list[Summary]] = {"With decisions": [], "No decision yet": [], "Retired": []}
+    groups: dict[str, list[Summary]] = {"In the main specs": [], "Only in changes": [], "Retired": []}
     for summary in summaries:
         if summary.retired:
             groups["Retired"].append(summary)
-        elif summary.total:
-            groups["With decisions"].append(summary)
+        elif summary.proposed:
+            groups["Only in changes"].append(summary)
         else:
-            groups["No decision yet"].append(summary)
+            groups["In the main specs"].append(summary)
     items = (Item(tile(summary), group) for group, members in groups.items() for summary in members)
     first = SitePage("capabilities/", "Capabilities", "", "Capabilities")
     return Pages(context, first, items, _MOST_TILES_ON_A_PAGE).render("capabilities.html")
 
 
+def _surroundings(context: Context, capability: Capability, spec: str) -> Surroundings:
+    targets = Targets(context, capability.project, images=context.images)
+    return targets.surroundings(spec, context.catalog.specs[spec])
+
+
 def _purpose(context: Context, capability: Capability) -> Markup:
     if capability.spec is None:
         return Markup()
-    document = context.catalog.specs[capability.spec]
-    targets = Targets(context, capability.project, images=context.images)
-    around = targets.surroundings(capability.spec, document)
-    return join_blocks(entry_block(entry, around) for entry in document.preamble)
+    around = _surroundings(context, capability, capability.spec)
+    return join_blocks(entry_block(entry, around) for entry in context.catalog.specs[capability.spec].preamble)
+
+
+def _explanation(context: Context, capability: Capability, key_decisions: KeyDecisions) -> Iterator[Item]:
+    """What a page opens with: the key decisions, where the code differs, and the requirements."""
+    macros = context.macros("capability_parts.html")
+    decisions = context.by_capability.get(capability.name, [])
+    requirements = context.catalog.requirements.get(capability.name, ())
+    is_list_short = not requirements and len(decisions) <= _KEY_DECISIONS  # and so all in view
+    if not is_list_short and (statements := key_decisions.among(decisions, _KEY_DECISIONS, capability.name)):
+        yield Item(macros.key_decisions(statements), "key")
+    for decision in decisions:
+        if decision.standing == "drifted":
+            yield Item(macros.difference(decision), "differs")
+    if capability.spec is None or not requirements:
+        return
+    around = _surroundings(context, capability, capability.spec)
+    reasons = Reasons(context.catalog, requirements, decisions)
+    for requirement in requirements:
+        statement = blocks_html(requirement.written.statement, around)
+        scenarios = blocks_html(requirement.written.scenarios, around)
+        yield Item(macros.requirement(requirement, statement, scenarios, reasons.behind(requirement)), "requirements")
 
 
 class _Contents:
-    """What one capability's page lists. Each group's name is its anchor."""
+    """All of a capability's decisions. Each group's name is its anchor."""
 
     def __init__(self, context: Context, views: Mapping[str, ChangeView], name: str) -> None:
         self._context, self._views, self._name = context, views, name
         self._macros = context.macros("capability_row.html")
-        self._rows_so_far = 0
+        # Below requirements, all of this starts folded.
+        self._rows_so_far = _ROWS_SHOWN_AT_FIRST if context.catalog.requirements.get(name) else 0
 
     def items(self) -> Iterator[Item]:
         decisions = self._context.by_capability.get(self._name, [])

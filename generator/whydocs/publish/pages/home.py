@@ -4,24 +4,34 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
-from typing import Any
-
-from markupsafe import Markup
+from typing import Any, NamedTuple
 
 from whydocs.model.catalog import CatalogDecision, Change
 from whydocs.publish.pages.activity import activity, chart_unit
 from whydocs.publish.pages.badges import badge_of
-from whydocs.publish.pages.capabilities import Summary
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
-from whydocs.publish.pages.lists import name_for_all, question_groups
+from whydocs.publish.pages.introduction import introduction
+from whydocs.publish.pages.key_decisions import KeyDecisions
+from whydocs.publish.pages.lists import name_for_all
+from whydocs.publish.pages.proposals import what_changes
 from whydocs.publish.pages.site import SitePage
+from whydocs.publish.pages.summaries import Summary
+from whydocs.publish.pages.titles import change_summary, change_title, subtitle, summarize
 
-_LATEST = 6
-_MOST_FROM_ONE_CHANGE = 2  # or one busy change would fill the page
-_REVERSALS = 5
-_CAPABILITIES = 12
-_QUESTIONS = 5
+_PARTS = 9  # each with its purpose
+_NAMED_PARTS = 40
+_KEY_DECISIONS = 6
+_LATEST_CHANGES = 5
+_POINTS_OF_A_CHANGE = 2
+_REVERSALS = 3
+_DIFFERENCES = 3
+
+
+class _Lately(NamedTuple):
+    change: Change
+    title: str
+    points: list[str]  # plain text
 
 
 def home_page(context: Context, views: Mapping[str, ChangeView], summaries: list[Summary]) -> SitePage:
@@ -30,53 +40,52 @@ def home_page(context: Context, views: Mapping[str, ChangeView], summaries: list
     days = [date.fromisoformat(day) for day in dates if day]
     body = context.render(
         "home.html",
-        **digest(context, views, decisions, summaries),
+        digest=digest(context, decisions, context.changes, summaries),
+        introduction=introduction(context),
+        projects={name: introduction(context, name) for name in context.catalog.projects},
         twins=len(context.catalog.decisions) - len(decisions),
         changes_name=name_for_all(context.changes),
         bars=activity(days),
         unit=chart_unit(days),
         undated=len(dates) - len(days),
-        questions=list(islice(_questions(context, views), _QUESTIONS)),
         question_count=sum(len(views[change.id].questions) for change in context.changes),
     )
     return SitePage(context.to.place(""), "Overview", str(body), "Overview")
 
 
 def digest(
-    context: Context, views: Mapping[str, ChangeView], decisions: Sequence[CatalogDecision], summaries: list[Summary]
+    context: Context, decisions: Sequence[CatalogDecision], changes: Sequence[Change], summaries: list[Summary]
 ) -> dict[str, Any]:
-    """What the home page and a project's page say of their decisions."""
+    """What the home page and a project's page have in common."""
+    parts = _parts(summaries)
     lasting = [decision for decision in decisions if not decision.routine]
-    busiest = sorted(summaries, key=lambda summary: -summary.total)[:_CAPABILITIES]
+    drifted = [decision for decision in decisions if decision.standing == "drifted"]
     return {
+        "parts": parts[:_PARTS],
+        "more_parts": sorted(summary.name for summary in parts[_PARTS : _PARTS + _NAMED_PARTS]),
+        "key": KeyDecisions(context).among(decisions, _KEY_DECISIONS),
+        "lately": list(islice(_lately(changes), _LATEST_CHANGES)),
+        "reversals": list(islice(filter(context.took_effect, lasting), _REVERSALS)),
+        "drifted": drifted[:_DIFFERENCES],
         "standings": Counter(map(badge_of, decisions)),
         "checked": sum(decision.checked_on is not None for decision in decisions),
         "doubted": sum(bool(decision.doubted_by) and decision.holds for decision in decisions),
-        "latest": [Markup(views[decision.change].cards[decision.ref]) for decision in _latest(lasting)],
-        "reversals": list(islice(filter(context.took_effect, lasting), _REVERSALS)),
-        "capabilities": [summary for summary in busiest if summary.total],
+        "lapsed": sum(each.holds and bool(each.verification and each.verification.lapse) for each in decisions),
     }
 
 
-def _latest(decisions: list[CatalogDecision]) -> list[CatalogDecision]:
-    """What holds comes before what does not. Where there are few changes, each may give more."""
-    chosen: list[CatalogDecision] = []
-    spare: list[CatalogDecision] = []
-    taken: Counter[str] = Counter()
-    for decision in decisions:
-        if decision.holds and taken[decision.change] < _MOST_FROM_ONE_CHANGE:
-            chosen.append(decision)
-            taken[decision.change] += 1
-        else:
-            spare.append(decision)
-        if len(chosen) == _LATEST:
-            return chosen
-    refs = {decision.ref for decision in (chosen + spare)[:_LATEST]}
-    return [decision for decision in decisions if decision.ref in refs]
+def _parts(summaries: list[Summary]) -> list[Summary]:
+    """What the system has today, the largest first. Without main specs, the changes' capabilities must do."""
+    living = [summary for summary in summaries if not summary.retired]
+    specified = [summary for summary in living if not summary.proposed]
+    described = [each for each in specified or living if each.purpose or each.requirements or each.total]
+    return sorted(described, key=lambda summary: -(summary.requirements + summary.total))
 
 
-def _questions(context: Context, views: Mapping[str, ChangeView]) -> Iterator[tuple[Change, Markup, str]]:
-    for changes in question_groups(context).values():
-        for change in changes:
-            for question in views[change.id].questions[:_MOST_FROM_ONE_CHANGE]:
-                yield change, Markup(question.html), question.anchor
+def _lately(changes: Sequence[Change]) -> Iterator[_Lately]:
+    """A plan has changed nothing yet."""
+    for change in changes:
+        if change.stage in ("archived", "in-progress") and not change.stated_standing:
+            points = list(map(summarize, islice(what_changes(change), _POINTS_OF_A_CHANGE)))
+            title = subtitle(change) or change_title(change)
+            yield _Lately(change, title, points or [change_summary(change)])

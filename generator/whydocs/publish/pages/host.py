@@ -61,6 +61,11 @@ class Host(NamedTuple):
             return f"{self.url.partition('/_git/')[0]}/_workitems/edit/{number}"
         return f"{self._scope}/issues/{number}"
 
+    def new_issue(self, title: str) -> str | None:
+        """A form with this title filled in. None where the host has no such address."""
+        field = {"github": "title", "gitlab": "issue%5Btitle%5D"}.get(self.kind)
+        return field and f"{self._scope}/issues/new?{field}={quote(title)}"
+
     @property
     def _scope(self) -> str:
         return f"{self.url}/-" if self.kind == "gitlab" else self.url

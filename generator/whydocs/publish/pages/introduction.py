@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from html import unescape
+from itertools import takewhile
 from pathlib import Path
 
 from whydocs.markdown.excerpt import text_excerpt
@@ -11,11 +12,15 @@ from whydocs.markdown.tree import blocks_under
 from whydocs.model.errors import FileError
 from whydocs.model.text import shorten
 from whydocs.publish.pages.context import Context
+from whydocs.publish.pages.titles import with_stop
 from whydocs.sources.redaction import without_secrets
 from whydocs.system.files import read_text
 from whydocs.text.sentences import sentences
 
 _README_NAMES = ("README.md", "readme.md", "Readme.md")
+_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml")
+_DESCRIPTION = re.compile(r'^\s{0,4}"?description"?\s*[:=]\s*"([^"\\\n]+)"', re.M)
+_TELLING_BYTES = 50
 _HEAD_CHARACTERS = 12_000
 _ENOUGH_CHARACTERS = 110
 _MOST_CHARACTERS = 320
@@ -34,12 +39,25 @@ _LINK = re.compile(r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])")
 _ASIDE = re.compile(r"\[|TBD|TODO")  # an alert, as in "[!NOTE]", or a template's "[Describe your project]"
 
 
-def introduction(context: Context, folder: str = "") -> str:
-    """As plain text, from the README or else from openspec/project.md. `folder` is a project's root."""
+def introduction(context: Context, project: str | None = None) -> str:
+    """As plain text. If no source says much, the one that says most."""
+    config = context.catalog.projects[project].project.config if project else context.project.config
+    if config.site_description:
+        return config.site_description
+    short = ""
+    for text in _candidates(context, context.project.root / context.root_of(project)):
+        if len(text.encode()) >= _TELLING_BYTES:
+            return text
+        short = max(short, text, key=len)
+    return short
+
+
+def _candidates(context: Context, root: Path) -> Iterator[str]:
     for name in (*_README_NAMES, "openspec/project.md"):
-        if opening := _opening(_redacted_head(context, context.project.root / folder / name)):
-            return opening
-    return ""
+        yield _opening(_redacted_head(context, root / name))
+    for name in _MANIFESTS:
+        if found := _DESCRIPTION.search(_redacted_head(context, root / name)):
+            yield with_stop(found[1])
 
 
 def _redacted_head(context: Context, file: Path) -> str:
@@ -62,9 +80,7 @@ def _opening(markdown: str) -> str:
             is_too_long = text and len(text) + len(sentence) > _MOST_CHARACTERS
             if is_too_long or sentence.endswith(":"):
                 return text
-            # A tagline has no stop of its own.
-            stop = "." if sentence[-1].isalnum() else ""
-            text = shorten(f"{text} {sentence}{stop}".strip(), _MOST_CHARACTERS)
+            text = shorten(f"{text} {with_stop(sentence)}".strip(), _MOST_CHARACTERS)
         if len(text) >= _ENOUGH_CHARACTERS:
             break
     return text
@@ -78,9 +94,10 @@ def _paragraphs(markdown: str) -> Iterator[str]:
     runs += [blocks_under(blocks, index) for index in headings if _OPENING_HEADING.match(blocks[index].text)]
     for run in runs:
         unquoted = [inner for block in run for inner in (block.children if block.kind == "blockquote" else [block])]
-        texts = [_prose(block.text) for block in unquoted if block.kind == "paragraph"]
-        if any(texts):
-            yield from filter(None, texts)
+        prose = [block.text for block in unquoted if block.kind == "paragraph" and _prose(block.text)]
+        if prose:
+            # After the first, one with a link is mostly a call to follow, join or read on.
+            yield from map(_prose, [prose[0], *takewhile(lambda text: not _LINK.search(text), prose[1:])])
             return
 
 

@@ -1,5 +1,6 @@
 """The few decisions that a newcomer should read first, each as a plain statement."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -8,8 +9,13 @@ from whydocs.markdown.excerpt import text_excerpt
 from whydocs.markdown.parser import opens_block
 from whydocs.model.catalog import CatalogDecision
 from whydocs.publish.pages.context import Context
+from whydocs.publish.pages.titles import with_stop
+from whydocs.text.sentences import sentences
 
 _REASON_CHARACTERS = 220
+_LABELLED_LINE = re.compile(r"\n(?=\*\*)")  # "**Rationale**: " starts a sentence, also without an empty line
+_REASON_LABEL = re.compile(r"^(?:Decision|Choice|Rationale|Why|Reasons?):\s*")
+_RIVAL_LABEL = re.compile(r"(?:Alternative|Option|Rejected|Considered|Trade-?off)", re.I)
 _FEWEST_WORDS_OF_A_STATEMENT = 4  # a shorter title names only a subject, as "Error handling" does
 
 
@@ -27,19 +33,33 @@ def statement_of(decision: CatalogDecision) -> Statement:
     verification = decision.verification
     if verification and verification.statement and not verification.is_outdated:
         return Statement(decision, verification.statement, "")
-    paragraphs = decision.rationale.split("\n\n")
-    prose = [each for each in paragraphs if not opens_block(each) or each.startswith("- ")]
-    return Statement(decision, "", text_excerpt("\n\n".join(prose[:3]), _REASON_CHARACTERS))
+    return Statement(decision, "", _opening(decision.rationale))
+
+
+def _opening(rationale: str) -> str:
+    """Whole sentences of plain text, up to the first that leads to something else, such as code or an alternative."""
+    text = ""
+    for paragraph in rationale.split("\n\n"):
+        if opens_block(paragraph) and not paragraph.startswith("- "):
+            continue
+        for sentence in sentences(_LABELLED_LINE.sub("\n\n", paragraph)):
+            plain = _REASON_LABEL.sub("", text_excerpt(sentence, _REASON_CHARACTERS))
+            is_too_long = text and len(text) + len(plain) > _REASON_CHARACTERS
+            if is_too_long or _RIVAL_LABEL.match(plain) or (text and plain.endswith(":")):
+                return text
+            if plain:
+                text = f"{text} {with_stop(plain)}".strip()
+    return text
 
 
 class KeyDecisions:
-    """A judge's word counts most. Without it, a decision weighs by what its change left in the specs."""
+    """A judge's word counts most. Without it, a decision weighs by how much of today's specs its change worded."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
         self._written: Counter[tuple[str | None, str]] = Counter()  # by a capability, or None for all, and a change
         for name, own in context.catalog.requirements.items():
-            for change in (change for each in own for change in each.changes):
+            for change in filter(None, (each.worded_by for each in own)):
                 self._written.update([(name, change), (None, change)])
 
     def among(self, decisions: Iterable[CatalogDecision], most: int, capability: str | None = None) -> list[Statement]:
@@ -57,14 +77,18 @@ class KeyDecisions:
             decision.number,  # authors put the main one first
         )
 
+    def _may_be_stale(self, decision: CatalogDecision, capability: str | None) -> bool:
+        return not (decision.is_verified or decision.capabilities or self._written[capability, decision.change])
+
     def _turns(
         self, ranked: list[CatalogDecision], capability: str | None
-    ) -> Iterator[tuple[tuple[int, int], CatalogDecision]]:
+    ) -> Iterator[tuple[tuple[int, ...], CatalogDecision]]:
         """Changes take turns, and so do the capabilities of a whole system. Or one would fill the list."""
         taken: Counter[str] = Counter()
         for decision in ranked:
             groups = [decision.change, *(self._context.pages_of(decision) if capability is None else ())]
-            yield (not _is_key(decision), max(taken[group] for group in groups)), decision
+            turn = max(taken[group] for group in groups)
+            yield (not _is_key(decision), self._may_be_stale(decision, capability), turn), decision
             taken.update(groups)
 
 

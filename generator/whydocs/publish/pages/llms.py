@@ -1,4 +1,4 @@
-"""What the site offers to agents: llms.txt, and each capability's decisions as Markdown."""
+"""What the site offers to agents: llms.txt, and each capability's decisions and requirements as Markdown."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -6,10 +6,12 @@ from whydocs.model.catalog import CatalogDecision
 from whydocs.model.requirements import capability_path
 from whydocs.publish.pages.addresses import root_from
 from whydocs.publish.pages.badges import BADGE_WORDS, badge_of
-from whydocs.publish.pages.capabilities import Summary
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
+from whydocs.publish.pages.introduction import introduction
 from whydocs.publish.pages.site import ROOT
+from whydocs.publish.pages.summaries import Summary
+from whydocs.publish.safe_markdown import safe_blocks
 
 _INDEX = "llms.txt"
 
@@ -19,17 +21,21 @@ def files_for_agents(
 ) -> Iterator[tuple[str, str]]:
     """Each with its path on the site."""
     suffix = context.to.markdown_suffix
-    with_decisions = [summary for summary in summaries if summary.total]
-    copies = [(each, f"llms/{capability_path(each.name)}{suffix}") for each in with_decisions]
+    with_content = [summary for summary in summaries if summary.total or summary.requirements]
+    copies = [(each, f"llms/{capability_path(each.name)}{suffix}") for each in with_content]
     for summary, path in copies:
-        entries = _entries(views, context.by_capability[summary.name])
-        yield _file(context, path, "capability.md", summary=summary, entries=entries)
+        entries = _entries(views, context.by_capability.get(summary.name, []))
+        requirements = context.catalog.requirements.get(summary.name, ())
+        yield _file(context, path, "capability.md", summary=summary, entries=entries, requirements=requirements)
     others = [decision for decision in context.listed if not context.pages_of(decision) and not decision.routine]
     others_path = f"llms-other{suffix}"
     if others:
         entries = _entries(views, others)
-        yield _file(context, others_path, "capability.md", summary=None, entries=entries)
-    yield _file(context, _INDEX, "llms.txt", copies=copies, others=len(others), others_path=others_path)
+        yield _file(context, others_path, "capability.md", summary=None, entries=entries, requirements=())
+    purpose = introduction(context)
+    yield _file(
+        context, _INDEX, "llms.txt", purpose=purpose, copies=copies, others=len(others), others_path=others_path
+    )
 
 
 def _entries(views: Mapping[str, ChangeView], decisions: Sequence[CatalogDecision]) -> dict[str, list[str]]:
@@ -42,5 +48,5 @@ def _entries(views: Mapping[str, ChangeView], decisions: Sequence[CatalogDecisio
 
 def _file(context: Context, path: str, template: str, /, **values: object) -> tuple[str, str]:
     place = context.to.place(path)
-    text = str(context.render(f"agents/{template}", **values))
+    text = str(context.render(f"agents/{template}", markdown_blocks=safe_blocks, **values))
     return place, text.replace(ROOT, root_from(place, context.site_url))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from whydocs.publish.pages import lists
-from whydocs.publish.pages.capabilities import capability_pages, summarize_capabilities
+from whydocs.publish.pages.capabilities import capability_pages
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.decision_list import decision_pages, filter_data
@@ -14,6 +14,7 @@ from whydocs.publish.pages.llms import files_for_agents
 from whydocs.publish.pages.merges import merge_log_pages
 from whydocs.publish.pages.projects import project_pages
 from whydocs.publish.pages.site import SitePage
+from whydocs.publish.pages.summaries import summarize_capabilities
 from whydocs.publish.pages.targets import diagram_script_copies
 
 
@@ -46,6 +47,9 @@ def list_pages(context: Context, views: Mapping[str, ChangeView]) -> Iterator[Si
     yield from lists.gap_pages(context, views)
     yield from merge_log_pages(context)
     yield from lists.health_pages(context)
+    yield SitePage(
+        context.to.place("report/"), "Report a wrong decision", str(context.render("report.html")), "Decisions"
+    )
 
 
 def site_files(context: Context, views: Mapping[str, ChangeView]) -> Iterator[tuple[str, str | Path]]:

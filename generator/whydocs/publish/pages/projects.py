@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 
 from whydocs.model.catalog import CatalogDecision, Change
 from whydocs.publish.pages.addresses import project_folder
-from whydocs.publish.pages.capabilities import Summary
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.home import digest
+from whydocs.publish.pages.introduction import introduction
 from whydocs.publish.pages.lists import MOST_CHANGES_ON_A_PAGE, counts_by_kind, rows_by_month
 from whydocs.publish.pages.pagination import Item, Pages
 from whydocs.publish.pages.site import SitePage
+from whydocs.publish.pages.summaries import Summary
 
 
 def project_pages(context: Context, views: Mapping[str, ChangeView], summaries: list[Summary]) -> Iterator[SitePage]:
@@ -30,11 +31,14 @@ def project_pages(context: Context, views: Mapping[str, ChangeView], summaries: 
     tiles = []
     for name in context.catalog.projects:
         total, counts = len(decisions[name]), counts_by_kind(changes[name])
-        values = digest(context, views, decisions[name], capabilities[name])
+        values = digest(context, decisions[name], changes[name], capabilities[name])
         tiles.append(Item(context.macros("digest.html").project_tile(name, total, counts, values["standings"])))
         first = SitePage(project_folder(name), name, "", "Projects")
         pages = Pages(context, first, rows_by_month(context, views, changes[name]), MOST_CHANGES_ON_A_PAGE)
-        opening, *later = pages.render("project.html", name=name, total=total, counts=counts, **values)
+        purpose = introduction(context, name)
+        opening, *later = pages.render(
+            "project.html", name=name, total=total, counts=counts, digest=values, purpose=purpose
+        )
         yield opening._replace(searchable=True)
         yield from later
     yield from Pages(context, SitePage("projects/", "Projects", "", "Projects"), tiles).render("projects.html")

@@ -73,6 +73,11 @@ def summarize(markdown: str) -> str:
     return shorten(plain_title(markdown[: _SUMMARY_CHARACTERS * 4]), _SUMMARY_CHARACTERS)
 
 
+def with_stop(sentence: str) -> str:
+    """A tagline or a list's item has none, and would run into the next sentence."""
+    return sentence if sentence.endswith((*".!?…。！？", '."')) else f"{sentence.rstrip(':;,')}."
+
+
 def _openings(change: Change) -> Iterator[str]:
     """The texts that could say what a change is about, the best first."""
     records = [phase.record for phase in change.phases]

@@ -26,7 +26,7 @@ _PAGES_SCRIPT = "assets/whydocs/pages.js"
 _PAGES_SCRIPT_PARTS = ("assets/whydocs/pages-filters.js", "assets/whydocs/pages-diagrams.js")
 
 # What every page loads, in any theme, in this order.
-STYLES = ("assets/whydocs/pages.css",)
+STYLES = ("assets/whydocs/pages.css", "assets/whydocs/explaining.css")
 SCRIPTS = (*_SEARCH_SCRIPTS, _PAGES_SCRIPT)
 
 

@@ -12,7 +12,8 @@ from whydocs.model.config import Project
 from whydocs.query.filters import Filters, all_aliases
 from whydocs.query.search.answer import Hit, Results, guess_remark
 from whydocs.query.search.findings import Finding, findings
-from whydocs.query.search.ranking import FITTING_SHARE, Match, Ranked, rank, unknown_words
+from whydocs.query.search.ranking import Match, Ranked, rank, unknown_words
+from whydocs.query.search.requirements import build_requirement_index, merged, requirement_findings
 from whydocs.query.search.vocabulary import guesses, vocabulary_of
 from whydocs.query.search.weights import searched_text
 from whydocs.query.search.word_index import WordIndex, build_word_index
@@ -36,11 +37,11 @@ class Searcher:
         """With `meaning` None, the setting decides."""
         if not question.strip() and any(filters):
             return self._listed(filters)
-        unknown = unknown_words(self._words, question)
+        unknown = unknown_words(self._required_words, " ".join(unknown_words(self._words, question)))
         guessed = self._guessed(unknown)
         matches = rank(self._words, question, guessed)
         # Only words say what fits. A model finds something near to any question.
-        fitting = {match.place for match in matches if match.share >= FITTING_SHARE}
+        shares = {match.place: match.share for match in matches}
         ranked, limit = self._ranked(question, matches, meaning)
         hits = []
         for place, score in ranked:
@@ -48,13 +49,30 @@ class Searcher:
             if finding.decision and not with_own_alternatives:
                 continue
             if filters.admit(self._catalog, finding):
-                hits.append(Hit(finding, score, place in fitting))
+                hits.append(Hit(finding, score, shares.get(place, 0)))
+        hits = list(merged(question, hits, self._requirements(question, guessed, filters)))
         return Results(hits, unknown, f"{guess_remark(guessed)} {limit}".strip())
 
     def _listed(self, filters: Filters) -> Results:
         """With no words, all that the filters let through, the newest first."""
         admitted = [found for found in self._findings if not found.decision and filters.admit(self._catalog, found)]
         return Results([Hit(finding, 1.0, True) for finding in admitted], [])
+
+    def _requirements(self, question: str, guessed: dict[str, list[str]], filters: Filters) -> list[Hit]:
+        """By words alone."""
+        found = self._shelf.get(
+            "requirements", self._catalog.digest, list[Finding], lambda: requirement_findings(self._catalog)
+        )
+        matches = rank(self._required_words, question, guessed)
+        hits = (Hit(found[match.place], match.score, match.share) for match in matches)
+        return [hit for hit in hits if filters.admit(self._catalog, hit.finding)]
+
+    @cached_property
+    def _required_words(self) -> WordIndex:
+        def build() -> WordIndex:
+            return build_requirement_index(self._catalog, all_aliases(self._catalog, self._project.config), self._shelf)
+
+        return self._shelf.get("required-words", self._catalog.digest, WordIndex, build)
 
     def _guessed(self, unknown: list[str]) -> dict[str, list[str]]:
         """What each word may mean. One that has synonyms is spelt rightly."""
