@@ -32,7 +32,7 @@ _DETAIL_KEYS = ", ".join(detail.key for detail in DETAILS)
 
 
 class Search(Tool):
-    """Find recorded decisions, rejected alternatives, open questions and proposals, best first. Rely on a decision
+    """Find decisions, requirements, rejected alternatives, open questions and proposals, best first. Rely on a decision
     only if its `standing` is in-force or amended; `holds_now` names what replaced a superseded one. `fits: false` means
     that a result only shares a word with the query."""
 
@@ -57,13 +57,16 @@ class Search(Tool):
 
 class Show(Tool):
     """One decision in full: its rationale, standing, alternatives, marks, what it replaced, and what holds now.
-    For a change's id or `<change>#<phase>`, a list of what it records."""
+    For a change's id or `<change>#<phase>`, a list of what it records. For `specs/<capability>`, its requirements;
+    for a requirement's `ref`, its text and the changes and decisions behind it."""
 
     name = "show"
     ref: Reference
 
     def run(self, workspace: Workspace) -> Reply:
         inquiry = workspace.inquiry()
+        if spec := inquiry.spec(self.ref):
+            return _reply(inquiry, spec.data)
         if overview := inquiry.overview(self.ref):
             return _reply(inquiry, overview_data(inquiry.catalog, overview))
         return _reply(inquiry, story_data(inquiry.show(self.ref)))

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from whydocs.query.brief.notes import Brief
     from whydocs.query.overview import Overview
     from whydocs.query.related.suspects import Suspect
+    from whydocs.query.requirements import ShownSpec
     from whydocs.query.risk.index import DecisionIndex
     from whydocs.query.risk.ranking import Ranker, Risk
     from whydocs.query.search.answer import Results
@@ -63,6 +64,17 @@ class Inquiry:
         from whydocs.query.show import show
 
         return show(self.catalog, reference)
+
+    def spec(self, reference: str) -> ShownSpec | None:
+        """A capability or one of its requirements. None for any other reference."""
+        written, _, anchor = reference.partition("#")
+        name = written.removeprefix("specs/")
+        is_a_spec = name != written or not anchor
+        if not is_a_spec or written in self.catalog.changes or name not in self.catalog.capabilities:
+            return None
+        from whydocs.query.requirements import show_spec
+
+        return show_spec(self.catalog, name, anchor)
 
     def overview(self, reference: str) -> Overview | None:
         """Of a change or a phase. None for anything else, such as a decision's reference."""
