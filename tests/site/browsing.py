@@ -14,6 +14,7 @@ CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", 
 needs_chromium = pytest.mark.skipif(
     CHROMIUM is None and not os.environ.get("WHYDOCS_REQUIRE_BROWSER"), reason="no Chromium on the PATH"
 )
+ONLY_OUR_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 expect.set_options(timeout=30_000)
 
 
@@ -26,7 +27,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 def serving(folder):
     """Gives the folder's address, which ends in a slash."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"
         finally:
@@ -37,7 +38,7 @@ def serving(folder):
 def chromium():
     assert CHROMIUM, "no Chromium on the PATH"
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
+        yield driver.chromium.launch(executable_path=CHROMIUM, args=[ONLY_OUR_HOST])
 
 
 @contextmanager
@@ -45,9 +46,7 @@ def visiting(browser, base, **options):
     """A tab that fails its test on a console error, an alert, or a request outside the site."""
     with browser.new_context(base_url=base, permissions=["clipboard-read", "clipboard-write"], **options) as context:
         tab, troubles = context.new_page(), []
-        context.route(
-            lambda url: not url.startswith(base), lambda route: troubles.append(route.request.url) or route.abort()
-        )
+        context.on("request", lambda request: request.url.startswith(base) or troubles.append(request.url))
         tab.on("console", lambda message: message.type == "error" and troubles.append(message.text))
         tab.on("pageerror", troubles.append)
         tab.on("dialog", lambda dialog: troubles.append(dialog.message) or dialog.dismiss())

@@ -1,9 +1,12 @@
 """Reads a built site."""
 
+import os
 import re
 import shutil
+from contextlib import contextmanager
 from html.parser import HTMLParser
 from pathlib import Path
+from unittest import mock
 from urllib.parse import unquote, urljoin, urlsplit
 
 from scratch import phase
@@ -11,6 +14,7 @@ from whydocs.load import load_catalog
 from whydocs.markdown.html import text_of
 from whydocs.model.marks import Mark
 from whydocs.project.settings import open_project
+from whydocs.publish.pages import pagination, phases
 from whydocs.write.marks import record_marks
 
 EXAMPLE = Path(__file__).parents[2] / "examples/parcel-tracker"
@@ -32,6 +36,17 @@ HOSTILE = phase(
 
 def copy_example(folder):
     return shutil.copytree(EXAMPLE, folder, ignore=shutil.ignore_patterns("_site"))
+
+
+@contextmanager
+def with_small_pages(home):
+    """For a build that several tests share. Few words then fill several pages, which a browser loads quickly."""
+    with (
+        mock.patch.dict(os.environ, HOME=str(home), XDG_CACHE_HOME=str(home)),
+        mock.patch.object(pagination, "PAGE_BYTES", 60_000),
+        mock.patch.object(phases, "PART_CHARACTERS", 30_000),
+    ):
+        yield
 
 
 class Page(HTMLParser):

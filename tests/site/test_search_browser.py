@@ -11,8 +11,8 @@ from unittest import mock
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from browsing import serving
-from built import HOSTILE, copy_example
-from two_browsers import BROWSERS, ChromiumTab, opened
+from built import HOSTILE, copy_example, with_small_pages
+from two_browsers import ChromiumTab
 
 from scratch import Scratch, phase
 from whydocs.publish.search import files as search_files
@@ -33,6 +33,7 @@ OTHER_TEXT = """
 ### Context
 The wombat_service.py module times out under load. 部署使用蓝绿发布策略。
 """
+ALTERNATIVE = "\n### Alternatives Considered\n- Hire a platypus: rejected because it bites\n"
 LONG_SECTION = """# Burrows
 
 ## Why
@@ -60,11 +61,11 @@ def project(tmp_path_factory):
     named = ("**Retry limit** — a limit for each retry", "**Give up** — see `jobs.retry_limit` and `get_all`")
     project.log("naming", phase("Plan", "2026-01-04", *named))
     project.write("openspec/changes/burrows/proposal.md", LONG_SECTION)
-    filler = (f"**Filler {number}** — café {'padding ' * 100}" for number in range(450))
-    project.log("long", phase("Plan", "2025-12-01", *filler))
+    filler = (f"**Filler {number}** — café padding" for number in range(300, 450))
+    project.log("long", phase("Plan", "2025-12-01", *filler) + ALTERNATIVE)
     with (
         mock.patch.object(search_index, "_CHANGES_IN_A_SEGMENT", 3),
-        mock.patch.dict(os.environ, HOME=str(folder), XDG_CACHE_HOME=str(folder)),
+        with_small_pages(folder),
     ):
         project.run("site", "--out", folder / "www/team/why")
     return project
@@ -81,16 +82,10 @@ def base(site):
         yield f"{host}team/why/"
 
 
-@pytest.fixture(scope="module", params=BROWSERS)
-def browser(request, tmp_path_factory):
-    with opened(request.param, tmp_path_factory.mktemp("browser")) as tab:
-        yield tab
-
-
 @pytest.fixture
-def tab(browser, base):
-    browser.goto(base)
-    return browser
+def tab(either_browser, base):
+    either_browser.goto(base)
+    return either_browser
 
 
 def addresses(tab, results, base):
@@ -132,7 +127,13 @@ def test_the_order_is_that_of_the_command_line(project, tab, question):
     hits = json.loads(project.run("search", question, "--json", "--limit", 1000).stdout)
     expected = [hit["ref"] for hit in hits if hit["kind"] == "decision"]
     assert expected
-    assert tab.run(f"whydocsSearch.matching({json.dumps(question)})") == expected
+    ranked = f"""whydocsSearch.ask({json.dumps(question)}, async (question) => {{
+        const refAt = new Map((await question.index.decisions()).map(({{ place, ref }}) => [place, ref]));
+        return (await question.findings()).map(({{ place }}) => refAt.get(place)).filter(Boolean);
+    }})"""
+    assert tab.run(ranked) == expected
+    filtered = tab.run(f"whydocsSearch.matching({json.dumps(question)})")
+    assert filtered == [ref for ref in expected if ref in filtered]
     tab.search(question)
     shown = tab.texts(f"{FINDINGS} small")
     assert [hit["ref"].partition("#")[0] in facts for hit, facts in zip(hits, shown, strict=False)] == [True] * len(
@@ -187,7 +188,7 @@ def test_a_guess_at_a_typo_is_told_and_marked(tab):
             "sessions/track-parcels/#implementation-d2",
         ),
         ("zhongwen#d3", FINDINGS, "sessions/zhongwen/#plan-d3"),
-        ("cafe 449", FINDINGS, "#plan-d450"),
+        ("cafe 449", FINDINGS, "#plan-d150"),
         ('"lost jobs"', FINDINGS, "sessions/queue/#plan-d2"),
     ],
 )
@@ -225,16 +226,16 @@ def test_a_long_section_is_quoted_from_its_page(tab):
     assert tab.texts(PASSAGES) == []
 
 
-def test_on_a_disk_a_long_section_is_quoted_only_by_an_offline_build(browser, site, tmp_path):
-    browser.goto(f"{site.as_uri()}/index.html")
-    browser.search('"unbelievable tunnels"')
-    assert "--offline" in browser.text(PASSAGES)
+def test_on_a_disk_a_long_section_is_quoted_only_by_an_offline_build(either_browser, site, tmp_path):
+    either_browser.goto(f"{site.as_uri()}/index.html")
+    either_browser.search('"unbelievable tunnels"')
+    assert "--offline" in either_browser.text(PASSAGES)
     project = Scratch(tmp_path / "project")
     project.write("openspec/changes/burrows/proposal.md", LONG_SECTION)
     project.run("site", "--offline")
-    browser.goto((project.root / "_site/index.html").as_uri())
-    browser.search('"unbelievable tunnels"')
-    assert browser.texts(f"{PASSAGES} > a > span") == [LONG_EXCERPT]
+    either_browser.goto((project.root / "_site/index.html").as_uri())
+    either_browser.search('"unbelievable tunnels"')
+    assert either_browser.texts(f"{PASSAGES} > a > span") == [LONG_EXCERPT]
 
 
 @pytest.mark.parametrize("word", ["MongoDB", "zzzqqq", "constructor"])
@@ -254,6 +255,22 @@ def test_the_filter_matches_whole_words_whatever_signs_are_around_them(tab):
     for typed in ("redis", '"redis"', "`redis`", "redis,", "queue#D1"):
         assert tab.run(f"whydocsSearch.matching({json.dumps(typed)})") == ["queue#plan/D1"]
     assert tab.run("whydocsSearch.matching('inferred')") == []  # one of our own labels
+
+
+def test_each_word_and_quote_narrows_the_filter(tab):
+    def matching(typed):
+        return sorted(tab.run(f"whydocsSearch.matching({json.dumps(typed)})"))
+
+    assert matching("jobs") == ["naming#plan/D2", "queue#plan/D1", "queue#plan/D2"]
+    assert matching("jobs lost") == matching('"lost jobs"') == matching("jobs redisp") == ["queue#plan/D2"]
+    assert matching('"jobs lost"') == matching("jobs lost webhook") == []
+
+
+def test_a_rejected_alternative_s_result_lands_on_its_text(tab):
+    tab.search("platypus")
+    tab.press("Enter")
+    tab.until("document.querySelector('li:has(:target)')?.innerText.includes('Hire a platypus')")
+    assert 0 < tab.run("document.querySelector(':target').getBoundingClientRect().top") < tab.run("innerHeight")
 
 
 def test_enter_at_once_opens_the_new_question_s_result(tab, base):
@@ -310,17 +327,17 @@ def test_a_failed_request_is_told_apart_from_nothing_found(tab, site, base):
     tab.until(f"location.href.startsWith('{base}sessions/')")
 
 
-def test_a_page_that_stays_open_over_a_new_build_searches_the_new_one(browser, tmp_path):
+def test_a_page_that_stays_open_over_a_new_build_searches_the_new_one(either_browser, tmp_path):
     project = Scratch(tmp_path / "project")
     project.log("queue", phase("Plan", "2026-01-07", "**Keep jobs in Redis** — b"))
     project.run("site")
     with serving(project.root / "_site") as base:
-        browser.goto(base)
-        browser.search("redis")
+        either_browser.goto(base)
+        either_browser.search("redis")
         project.log("queue", phase("Plan", "2026-01-07", "**Use wombats** — a", "**Keep jobs in Redis** — b"))
         project.run("site")
-        browser.search("wombats")
-        assert browser.texts(f"{FINDINGS} strong") == ["Use wombats"]
+        either_browser.search("wombats")
+        assert either_browser.texts(f"{FINDINGS} strong") == ["Use wombats"]
 
 
 def test_markup_in_a_log_is_shown_as_text(tab):
@@ -337,19 +354,19 @@ def test_the_dialog_is_accessible(tab):
     assert [found["id"] for found in Axe().run(tab.page).response["violations"]] == []
 
 
-def test_a_site_that_is_opened_from_disk_can_be_browsed_and_searched(browser, site, tmp_path):
+def test_a_site_that_is_opened_from_disk_can_be_browsed_and_searched(either_browser, site, tmp_path):
     folder = shutil.copytree(site, tmp_path / "an artifact").as_uri()
-    browser.goto(f"{folder}/index.html")
-    browser.click(".wd-header nav a[href$='sessions/']")
-    browser.until_at(f"{folder}/sessions/index.html")
-    browser.click(".wd a[href$='sessions/queue/']")
-    browser.until_at(f"{folder}/sessions/queue/index.html")
-    browser.search("wombat")
-    browser.press("Enter")
-    browser.until_at(f"{folder}/sessions/zhongwen/index.html#plan--2")
+    either_browser.goto(f"{folder}/index.html")
+    either_browser.click(".wd-header nav a[href$='sessions/']")
+    either_browser.until_at(f"{folder}/sessions/index.html")
+    either_browser.click(".wd a[href$='sessions/queue/']")
+    either_browser.until_at(f"{folder}/sessions/queue/index.html")
+    either_browser.search("wombat")
+    either_browser.press("Enter")
+    either_browser.until_at(f"{folder}/sessions/zhongwen/index.html#plan--2")
 
 
-def test_a_result_from_another_project_says_so(browser, tmp_path):
+def test_a_result_from_another_project_says_so(either_browser, tmp_path):
     top = Scratch(tmp_path / "top")
     Scratch(top.root / "api").log("add-cache", phase("Plan", "2026-01-05", "**Cache in memory** — b"))
     successor = "**Store on disk** `supersedes: api:add-cache#plan/D1` — c"
@@ -357,8 +374,8 @@ def test_a_result_from_another_project_says_so(browser, tmp_path):
     top.init_git()
     top.run("site")
     with serving(top.root / "_site") as base:
-        browser.goto(base)
-        browser.search("add-cache#D1")
-        assert "Superseded api:add-cache#plan/D1" in browser.text(FINDINGS)
-        browser.click(".wd-search .wd-notice a")
-        browser.until_at(f"{base}sessions/web/use-disk/#plan-d1")
+        either_browser.goto(base)
+        either_browser.search("add-cache#D1")
+        assert "Superseded api:add-cache#plan/D1" in either_browser.text(FINDINGS)
+        either_browser.click(".wd-search .wd-notice a")
+        either_browser.until_at(f"{base}sessions/web/use-disk/#plan-d1")

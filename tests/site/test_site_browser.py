@@ -1,15 +1,13 @@
 """The pages in Chromium, served under a sub-path."""
 
-import os
 import re
 import struct
 import zlib
-from unittest import mock
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browsing import chromium, needs_chromium, serving, visiting
-from built import HOSTILE, copy_example, mark_checked
+from browsing import needs_chromium, serving, visiting
+from built import HOSTILE, copy_example, mark_checked, with_small_pages
 from playwright.sync_api import expect
 
 from scratch import Scratch, phase
@@ -79,7 +77,7 @@ def grown_example(folder):
     project.write("draw.js", DIAGRAM_SCRIPT)
     project.log("hostile", HOSTILE.replace("caching", "notifications"))
     project.write("openspec/specs/padding/spec.md", "# padding\n")
-    filler = (f"**Filler {number}** `architectural: padding` — café {'padding ………… ' * 60}" for number in range(450))
+    filler = (f"**Filler {number}** `architectural: padding` — café padding …" for number in range(450))
     project.log("long", phase("Plan", "2025-12-01", *filler).replace("codex", "Claude_Code (Opus)"))
     project.log("by-post", phase("Plan", "2026-01-06", f"**{LONG_TITLE}** `amends: hostile#D2` — b"))
     project.write("openspec/changes/print-labels/design.md", DESIGN)
@@ -104,7 +102,7 @@ def two_projects(folder):
 @pytest.fixture(scope="module")
 def www(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
-    with mock.patch.dict(os.environ, HOME=str(folder), XDG_CACHE_HOME=str(folder)):
+    with with_small_pages(folder):
         grown_example(folder / "project").run("site", "--out", folder / "www/team/why")
         two_projects(folder / "several").run("site", "--out", folder / "www/team/several")
     return folder / "www"
@@ -114,12 +112,6 @@ def www(tmp_path_factory):
 def base(www):
     with serving(www) as host:
         yield f"{host}team/why/"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture
@@ -267,9 +259,9 @@ def test_a_capability_is_short_and_opens_on_demand(tab):
 @pytest.mark.parametrize(
     ("address", "landing", "title"),
     [
-        ("decisions/padding/#long--plan-d450", "decisions/padding/page_./#long--plan-d450", "Filler 449"),
+        ("decisions/padding/#long--plan-d450", "decisions/padding/page_\\d+/#long--plan-d450", "Filler 449"),
         ("decisions/padding/page_2/#long--plan-d99", "decisions/padding/#long--plan-d99", "Filler 98"),
-        ("sessions/long/#plan-d450", "sessions/long/page_./#plan-d450", "Filler 449"),
+        ("sessions/long/#plan-d450", "sessions/long/page_\\d+/#plan-d450", "Filler 449"),
     ],
 )
 def test_an_anchor_follows_its_decision(tab, base, address, landing, title):
@@ -369,7 +361,8 @@ def serious_violations(tab):
 def test_every_kind_of_page_is_accessible_and_fits(browser, base, scheme, width):
     with visiting(browser, base, color_scheme=scheme, viewport={"width": width, "height": 800}) as tab:
         for address in KINDS:
-            tab.goto(address, wait_until="networkidle")
+            tab.goto(address)
+            expect(tab.locator(".wd-waiting, .wd-diagram:not([data-failed])")).to_have_count(0)
             tab.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
             colours = "slate" if scheme == "dark" else "default"
             expect(tab.locator("body")).to_have_attribute("data-md-color-scheme", colours)

@@ -3,6 +3,7 @@
 import base64
 import random
 import re
+import sys
 
 import pytest
 from built import OLD, card, faults, in_order, page
@@ -11,7 +12,7 @@ from scratch import phase
 
 CHANGE = "openspec/changes/add-cache"
 PNG = b"\x89PNG\r\n\x1a\n"
-TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+TOKEN = "ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz1Ac"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
 
 
@@ -26,7 +27,7 @@ SVG = '<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
     ],
 )
 def test_each_word_of_a_design_is_shown_once_and_each_decision_has_its_card(project, decisions):
-    text = f"---\nstatus: zqfront\n---\n# On zqtitle\n\nzqtop\n\n## Decisions\n\n{decisions}\n\n## Risks\nzqend\n"
+    text = f"---\ncolour: zqfront\n---\n# On zqtitle\n\nzqtop\n\n## Decisions\n\n{decisions}\n\n## Risks\nzqend\n"
     project.write(f"{CHANGE}/design.md", text)
     project.run("site")
     shown = page(project, "sessions/add-cache")
@@ -165,6 +166,21 @@ def test_a_secret_in_an_svg_is_not_published(project):
     (source,) = [found["src"] for tag, found in tags if tag == "img"]
     published = base64.b64decode(source.partition(",")[2])
     assert published == svg % (picture, b"[REDACTED:github-token]")
+
+
+def test_a_secret_in_an_svg_fails_strict_mode_also_when_its_page_is_kept(project):
+    project.write(f"{CHANGE}/a.svg", f'<svg><image href="data:image/png;base64,AAAA\nAAAA"/>\n{TOKEN}</svg>')
+    project.write(f"{CHANGE}/proposal.md", "![a](a.svg)")
+    finding = f"{CHANGE}/a.svg:3: warning secret: "
+    assert finding in project.run("site", "--strict", code=1).stderr
+    assert not (project.root / "_site").exists()
+    for _ in range(2):
+        assert finding in project.run("site").stderr
+    said = project.run("site", "--strict", code=1).stderr
+    assert finding in said and TOKEN not in said
+    project.write("docs/index.md", "# Manual\n")
+    project.write("mkdocs.yml", "site_name: Ours\nplugins: [whydocs]\n")
+    assert finding in project.call(sys.executable, "-m", "mkdocs", "build", "--strict", code=1).stderr
 
 
 def test_a_link_lands_on_the_heading_of_another_file(project):

@@ -82,7 +82,7 @@ def test_each_project_links_to_its_own_repository(tmp_path):
         project.write("README.md", "")
         project.init_git()
         project.git("remote", "add", "origin", f"https://git.example/team/{name}")
-    log = phase("Plan", "2026-01-05", "**Cache** — see [this](../../../src/a.py) and #4")
+    log = phase("Plan", "2026-01-05", "**Cache** — see [this](../../../src/a.py) and issue #4")
     for project in (other, Scratch(hub.root / "api")):
         project.log("add-cache", log)
         project.write("src/a.py", "")

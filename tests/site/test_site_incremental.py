@@ -341,7 +341,7 @@ def test_a_helper_s_error_is_not_lost(tmp_path):
         pass
 
 
-def test_a_damaged_template_in_the_cache_is_compiled_again(project, rendered):
+def test_a_damaged_template_in_the_cache_is_compiled_again(templates_on_disk, project, rendered):
     before = files_in(project.root / "_site")
     compiled = list(Shelf(project.root).folder.glob("templates/*"))
     assert any(b"Latest decisions" in file.read_bytes() for file in compiled)

@@ -61,6 +61,10 @@ def html_of(markdown):
         ("```nonesuch\nif 1\n```", '<pre class="wd-code" tabindex="0">if 1</pre>'),
         ("```Python\nif a\n```", '<pre class="wd-code" tabindex="0"><span class="k">if</span> a</pre>'),
         ("```mermaid\na-->b\n```", '<pre class="wd-code wd-diagram" tabindex="0">a--&gt;b</pre>'),
+        ("<!-- a\n\n<b>\n-->\nshown", "<p>shown</p>"),
+        ("a <!-- b --> c `<!-- d -->`", "a  c <code>&lt;!-- d --&gt;</code>"),
+        ("<!-- a --> b <!-- c -->", "b"),
+        ("<!-- never closed", "&lt;!-- never closed"),
         ("[unused]: https://example.com", '<p class="wd-comment">[unused]: https://example.com</p>'),
     ],
 )
@@ -79,6 +83,7 @@ def test_it_renders_what_github_renders(markdown, html):
         ("https://a.example/~b/__init__.py", *["https://a.example/~b/__init__.py"] * 2),
         ("fixed in #123.", "#123", "https://git.example/issues/123"),
         ("PR#9", "#9", "https://git.example/issues/9"),
+        ("Fixes #9", "#9", "https://git.example/issues/9"),
     ],
 )
 def test_bare_addresses_and_issue_numbers_become_links(text, linked, address):
@@ -90,6 +95,12 @@ def test_bare_addresses_and_issue_numbers_become_links(text, linked, address):
 )
 def test_what_only_looks_like_an_address_stays_text(text):
     assert html_of(text) == text
+
+
+def test_a_small_number_is_an_issue_only_where_the_words_say_so():
+    for counted in ("Defect #5", "success criterion #1", "Codex r2 #1", "(#2)", "findings #1 and #2"):
+        assert html_of(counted) == counted
+    assert html_of("PRs #1, #2 and #3, but not defect #4").count("<a ") == 3
 
 
 def test_no_link_is_made_inside_a_link_or_code_or_title():

@@ -1,13 +1,10 @@
 """A reader's main ways through the site, in Chromium and in Firefox: ours, from a disk, and a team's own."""
 
-import os
-import sys
-from unittest import mock
-
 import pytest
 from browsing import serving
-from built import copy_example
-from two_browsers import BROWSERS, opened
+from built import copy_example, with_small_pages
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
 
 from scratch import Scratch, phase
 
@@ -17,7 +14,7 @@ site_dir: ../www/team
 theme:
   name: material
   font: false
-  features: [navigation.instant]
+  features: [navigation.instant, navigation.tracking]
 plugins: [search, whydocs]
 """
 
@@ -30,22 +27,20 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def base(folder):
     project = Scratch(copy_example(folder / "project"))
-    filler = (f"**Filler {number}** — {'padding ' * 100}" for number in range(450))
+    filler = (f"**Filler {number}** — padding" for number in range(300, 450))
     project.log("long", phase("Plan", "2025-12-01", *filler))
     (folder / "www").mkdir()
-    with serving(folder / "www") as base, mock.patch.dict(os.environ, HOME=str(folder), XDG_CACHE_HOME=str(folder)):
+    with serving(folder / "www") as base, with_small_pages(folder):
         project.run("site", "--out", folder / "www/ours")
         project.run("site", "--offline", "--out", folder / "www/offline")
         project.write("docs/index.md", "# Manual\n")
-        project.write("mkdocs.yml", TEAM_SITE.format(base=base))
-        project.call(sys.executable, "-m", "mkdocs", "build")
+        build(load_config(str(project.write("mkdocs.yml", TEAM_SITE.format(base=base)))))
         yield base
 
 
-@pytest.fixture(scope="module", params=BROWSERS)
-def tab(request, tmp_path_factory):
-    with opened(request.param, tmp_path_factory.mktemp("browser")) as tab:
-        yield tab
+@pytest.fixture
+def tab(either_browser):
+    return either_browser
 
 
 @pytest.fixture(params=["served", "from a disk", "offline", "a team's own"])
@@ -85,7 +80,7 @@ def test_the_list_filters_by_words_across_its_pages(tab, address):
     tab.until_text(".wd-count", "1 decision")
     tab.until_text(".wd-cards h3", "Filler 449")
     tab.click(".wd-cards h3 a")
-    tab.until("document.querySelector('h4#plan-d450')")
+    tab.until("document.querySelector('h4#plan-d150')")
     assert "/sessions/long/page_" in tab.url
 
 
@@ -129,3 +124,28 @@ def test_in_a_team_s_site_a_page_keeps_its_place_in_the_navigation(tab, base, pa
     assert tab.texts(marked) == [entry]
     colour = f"getComputedStyle(document.querySelector('{marked}')).color"
     assert tab.run(f"{colour} !== getComputedStyle(document.querySelector('.md-nav--primary li > a')).color")
+
+
+def test_a_small_scroll_keeps_the_decision_in_a_tracked_address(tab, base):
+    tab.goto(f"{base}team/sessions/long/#plan-d9")
+    tab.until("document.querySelector('.md-nav__link--active[href*=plan-d]') && scrollY > 0")
+    tab.run("history.replaceState(null, '', '#not-tracked-yet')")
+    # Material waits for the scrolling to end, and passes over the first scroll.
+    tab.run("void (window.nudging = setInterval(() => scrollBy(0, (window.step = -(window.step ?? -3))), 400))")
+    tab.until("location.hash !== '#not-tracked-yet'")
+    assert tab.url.endswith("#plan-d9")
+
+
+def test_back_returns_to_the_place_in_a_long_filtered_list(tab, address):
+    tab.goto(address("decisions/", "?q=filler"))
+    tab.until_text(".wd-count", "150 decisions")
+    tab.click(".wd .wd-more")
+    tab.until("document.querySelectorAll('.wd-cards > .wd-card').length === 150")
+    link = ".wd-cards > .wd-card:nth-child(130) h3 a"
+    top = f"document.querySelector('{link}')?.getBoundingClientRect().top"
+    tab.run(f"document.querySelector('{link}').scrollIntoView({{block: 'center'}})")
+    before = tab.run(top)
+    tab.click(link)
+    tab.until_text("h1", "long")
+    tab.back()
+    tab.until(f"Math.abs({top} - {before}) < 5")

@@ -10,9 +10,9 @@ from http.client import HTTPConnection
 
 import pytest
 from built import OLD
-from two_browsers import BROWSERS, opened
 
-from scratch import phase
+from scratch import Scratch, phase
+from whydocs.load.loader import Loader
 from whydocs.publish.site import content as site_content
 from whydocs.publish.site.preview import Preview
 
@@ -106,6 +106,37 @@ def test_the_server_notices_folders_and_settings_that_did_not_exist(project, log
         server.wait_for("/sessions/add-cache/", "2026-02-02")
 
 
+def test_what_was_read_in_the_middle_of_a_save_is_never_served(project, log, monkeypatch):
+    preview = Preview(project.root, print)
+    preview.refresh()
+    load = Loader.load
+
+    def load_during_a_bad_save(loader, opened):
+        monkeypatch.setattr(Loader, "load", load)
+        log.write_bytes(b"")
+        catalog = load(loader, opened)
+        log.write_bytes(b"## Phase: Pl\xc3")
+        return catalog
+
+    monkeypatch.setattr(Loader, "load", load_during_a_bad_save)
+    preview.refresh()
+    assert b"Cache in memory" in preview.file("sessions/add-cache/index.html")
+
+
+def test_the_server_notices_a_new_project_of_a_monorepo(tmp_path):
+    top = Scratch(tmp_path / "top")
+    Scratch(top.root / "services/api").log("add-cache", phase("Plan", "2026-01-05", OLD))
+    top.init_git()
+    with serving(top) as server:
+        assert server.request("/sessions/api/add-cache/").status == 200
+        # The first edit shows that the refresh at the start is over.
+        Scratch(top.root / "services/api").log("add-cache", phase("Plan", "2026-01-05", "**Edited** — b"))
+        server.wait_for("/sessions/api/add-cache/", "Edited")
+        for title in ("Feed the wombat", "Feed the numbat"):
+            Scratch(top.root / "services/web").log("feed", phase("Plan", "2026-01-06", f"**{title}** — b"))
+            server.wait_for("/sessions/web/feed/", title)
+
+
 def test_addresses_are_answered_as_a_host_would(project, log):
     project.log("größe", phase("Plan", "2026-01-05", "**A** — b"))
     with serving(project) as server:
@@ -141,9 +172,9 @@ def test_a_change_s_page_does_not_wait_for_the_lists(project, log, monkeypatch):
     assert preview.file("assets/whydocs/site.css") and preview.file("assets/whydocs/theme.js")
 
 
-@pytest.mark.parametrize("browser", BROWSERS)
-def test_an_open_page_reloads_by_itself_and_search_follows(project, log, tmp_path, browser):
-    with serving(project) as server, opened(browser, tmp_path) as tab:
+def test_an_open_page_reloads_by_itself_and_search_follows(project, log, either_browser):
+    tab = either_browser
+    with serving(project) as server:
         tab.goto(f"http://127.0.0.1:{server.port}/sessions/add-cache/")
         log.write_text(phase("Plan", "2026-01-05", OLD, "**Feed the wombat** — b"), encoding="utf-8")
         tab.until_text(".wd", "Feed the wombat")

@@ -58,9 +58,8 @@ def test_a_mark_shows_who_when_and_why(two):
     two.run("site")
     day = two.decisions()["add-cache#plan/D1"]["marks"][0]["date"]
     signed = f"(<i>, {day}): Only <b>large</b> files"
-    assert in_order(
-        card(two, "add-cache", "plan-d1"), "Amended by: Cache on disk", f"amended by Cache on disk {signed}"
-    )
+    notice = f"Amended by: Cache on disk (use-disk, codex, 2026-02-01). Marked {signed}"
+    assert in_order(card(two, "add-cache", "plan-d1"), notice, "one process serves all")
     assert "Amends Cache in memory" in card(two, "use-disk", "plan-d1")
     assert "<b>large" not in two.read("_site/llms/caching.md")
 

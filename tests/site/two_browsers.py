@@ -11,7 +11,7 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from browsing import chromium, needs_chromium
+from browsing import needs_chromium
 from marionette_driver import By, Keys
 from marionette_driver.marionette import Marionette
 
@@ -25,11 +25,7 @@ PATIENCE_SECONDS = 30
 
 
 @contextmanager
-def opened(browser, scratch):
-    if browser == "chromium":
-        with chromium() as running:
-            yield ChromiumTab(running.new_page(viewport={"width": 1280, "height": 800}))
-        return
+def firefox(scratch):
     assert FIREFOX, "no Firefox on the PATH"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

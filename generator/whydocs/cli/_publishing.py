@@ -2,13 +2,17 @@
 
 import os
 import sys
+from collections.abc import Iterable
 
 import click
 
 from whydocs.model.catalog import Catalog
+from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.errors import WhydocsError
 from whydocs.model.text import escape_controls
 from whydocs.publish.report import fails, tally
+
+_SEE_LINT = ". 'whydocs lint' says how to settle them"
 
 strict_option = click.option("--strict", is_flag=True, help="Fail on any warning, such as a bad tag.")
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show notes as well as warnings.")
@@ -29,12 +33,16 @@ def say(lines: str) -> None:
 
 def report(catalog: Catalog, *, strict: bool, verbose: bool) -> str:
     """Prints the diagnostics and returns that text, or stops the command if they fail it."""
-    shown = [found for found in catalog.diagnostics if verbose or found.severity != "note"]
+    return report_findings(catalog.diagnostics, strict=strict, verbose=verbose)
+
+
+def report_findings(diagnostics: Iterable[Diagnostic], *, strict: bool, verbose: bool, advice: str = _SEE_LINT) -> str:
+    shown = [found for found in diagnostics if verbose or found.severity != "note"]
     text = "".join(f"{escape_controls(str(found))}\n" for found in shown)
     say(text)
     if fails(shown, strict=strict):
         mode = "" if fails(shown, strict=False) else " in strict mode"
-        raise WhydocsError(f"{tally(shown)}{mode}; nothing was written. 'whydocs lint' says how to settle them")
+        raise WhydocsError(f"{tally(shown)}{mode}; nothing was written{advice}")
     return text
 
 

@@ -3,11 +3,12 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import click
 
-from whydocs.cli._publishing import how_to_tag, report, say, strict_option, verbose_option
+from whydocs.cli._publishing import how_to_tag, report, report_findings, say, strict_option, verbose_option
 from whydocs.model.text import counted
 
 _FOLDER = click.Path(path_type=Path)
@@ -60,8 +61,12 @@ def command(
     from whydocs.publish.site.build import publish_site
 
     findings = report(catalog, strict=strict, verbose=verbose)
+    check = partial(report_findings, strict=strict, verbose=verbose, advice="")
     with _progress_bar() as progress:
-        built = publish_site(project, catalog, folder, as_docs_tree=as_docs_tree, offline=offline, progress=progress)
+        built = publish_site(
+            project, catalog, folder, as_docs_tree=as_docs_tree, offline=offline, progress=progress, check=check
+        )
+    findings += built.findings
     summary = _summary(folder, built.pages, as_docs_tree=as_docs_tree, offline=offline)
     if not catalog.decisions:
         summary += how_to_tag(catalog)

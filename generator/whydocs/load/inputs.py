@@ -48,8 +48,11 @@ def current_digest(project: Project, depth: Depth = "full") -> str | None:
     return inputs.digest if inputs and inputs.snapshot.is_current() else None
 
 
-def remember_inputs(scope: Scope, depth: Depth, projects: Sequence[ProjectFiles], digest: str, began: int) -> None:
-    snapshot = Snapshot.take(_watched(scope, projects), began)
+def snapshot_of(scope: Scope, projects: Sequence[ProjectFiles], began: int) -> Snapshot:
+    return Snapshot.take(_watched(scope, projects), began)
+
+
+def remember_inputs(scope: Scope, depth: Depth, snapshot: Snapshot, digest: str) -> None:
     Shelf(scope.top.root).write(f"{depth}-inputs", _Inputs(snapshot, digest), key_of(scope))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from whydocs.load.evidence import with_evidence
 from whydocs.load.impressions import impressions_of_all
-from whydocs.load.inputs import Scope, digest_of, remember_inputs
+from whydocs.load.inputs import Scope, digest_of, remember_inputs, snapshot_of
 from whydocs.load.privacy import Part, apply_exclusions, private_paths
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
@@ -24,6 +24,7 @@ from whydocs.sources.cached_reader import CachedReader
 from whydocs.sources.kinds import SOURCES
 from whydocs.sources.source import Depth
 from whydocs.store import Shelf, key_of
+from whydocs.store.snapshot import Snapshot
 
 _LeftOut = Mapping[Path, frozenset[str]]  # by a project's root, the paths that count as absent
 
@@ -47,6 +48,11 @@ class Loader:
         self._depth = depth
         self._shelf_of = shelf_of
         self._reader = CachedReader(depth, shelf_of, rehash=rehash)
+        self._inputs: Snapshot | None = None
+
+    def files_stood_still(self) -> bool:
+        """From just before the last remembered load until now."""
+        return self._inputs is not None and self._inputs.is_current()
 
     def load(self, project: Project, *, remember: bool = True) -> Catalog:
         began = time.time_ns()
@@ -59,7 +65,8 @@ class Loader:
             shared, _ = self._catalog_of(scope, self._find(scope, left_out), remember=False)
             catalog = replace(catalog, shared=replace(shared, digest=key_of(digest, "shared")))
         if remember:
-            remember_inputs(scope, self._depth, projects, digest, began)
+            self._inputs = snapshot_of(scope, projects, began)
+            remember_inputs(scope, self._depth, self._inputs, digest)
         catalog = replace(catalog, digest=digest)
         # The quickest reading is for the committed pages, which never say whether evidence is current.
         return catalog if self._depth == "tags" else with_evidence(catalog, project.root, remember=remember)

@@ -18,11 +18,15 @@ _MAIL_ADDRESS = r"(?<![\w/:.+-])[\w.+-]++@[\w-]++(?:\.[a-z][\w-]*+)++(?![:/]\w)"
 _ISSUE_NUMBER = r"(?:(?<![\w&/#-])|(?<=\bPR))#[1-9]\d{0,5}(?![\w-])"
 _LINKABLE = re.compile(f"(?P<web>{_WEB_ADDRESS})|(?P<mail>{_MAIL_ADDRESS})|(?P<issue>{_ISSUE_NUMBER})", re.A)
 
-# "Decision #3" counts within the text. It names no issue.
-_COUNTED_THING = re.compile(
-    r"\b(?:decision|option|step|item|finding|question|risk|task|phase|goal|rule|case|attempt|iteration)s? $",
-    re.I,
+# Authors count all sorts of things, as in "Defect #5". So a small number is an issue only where the words say so.
+_SMALLEST_SURE_ISSUE = 100
+_BEFORE_AN_ISSUE = re.compile(
+    r"""\b(?:issues?|[PM]Rs?|pull\ requests?|GH|see|fixe[sd]|close[sd]|resolve[sd]):?\ ?
+        (?:\#\d+,?\ (?:and\ |or\ )?)*$  # the earlier ones of a list""",
+    re.I | re.X,
 )
+# One that is never closed runs to the end, and is no comment.
+_COMMENT = re.compile(r"<!(?=--).*?(?:(?P<end>-->)|\Z)", re.S)
 _SENTENCE_MARKS = "?!.,:;*_~'\"’”"
 
 
@@ -34,6 +38,10 @@ def escape_text(text: str) -> str:
 def escape_attribute(text: str) -> str:
     """For a value between double quotes."""
     return escape_text(text).replace('"', "&quot;")
+
+
+def without_comments(html: str) -> str:
+    return _COMMENT.sub(lambda comment: "" if comment["end"] else comment[0], html)
 
 
 def link_opening(address: str, title: str = "") -> str:
@@ -77,10 +85,10 @@ def _link_of(found: re.Match[str], issue_address: Callable[[str], str | None]) -
     if found["mail"]:
         return words, f"mailto:{words}"
     if found["issue"]:
-        before = found.string[max(0, found.start() - 20) : found.start()]
-        if _COUNTED_THING.search(before):
-            return words, None
-        return words, issue_address(words.removeprefix("#"))
+        number = words.removeprefix("#")
+        before = found.string[max(0, found.start() - 80) : found.start()]
+        is_issue = int(number) >= _SMALLEST_SURE_ISSUE or _BEFORE_AN_ISSUE.search(before)
+        return words, issue_address(number) if is_issue else None
     words = _without_closing_marks(words)
     if words.startswith("www."):
         return words, f"http://{words}"

@@ -19,6 +19,7 @@ from whydocs.markdown.html_text import (
     escape_text,
     link_opening,
     linked_text,
+    without_comments,
 )
 
 _OPTIONS = (
@@ -34,7 +35,6 @@ _SIMPLE_ELEMENTS = {
     "Strong": ("<strong>", "</strong>"),
     "Strikethrough": ("<s>", "</s>"),
     "Item": ("<li>", "</li>"),
-    "HtmlBlock": ('<p class="wd-comment">', "</p>"),
     "Heading": ('<p class="wd-subhead">', "</p>"),  # a real heading would compete with the page's own
 }
 _ALIGNMENTS = {"Center": ' style="text-align:center"', "Right": ' style="text-align:right"'}
@@ -219,6 +219,8 @@ class Writer:
                 self._hold_text(lambda text: self._image(details["dest_url"], text, details["title"]))
             case "CodeBlock", _:
                 self._hold_text(lambda code: code_block(code, _language(details), self._around.diagram_script))
+            case "HtmlBlock", _:  # only a comment can open one
+                self._hold_text(_beside_comments)
             case "FootnoteDefinition", label:
                 self._start_footnote(label)
             case _:
@@ -336,7 +338,12 @@ class Writer:
         if image and self._around.image(image[1]):
             text = _IMAGE_TAG_TEXT.search(tag)
             return self._image(image[1], text[1] if text else "")
-        return escape_text(tag)
+        return escape_text(without_comments(tag))
+
+
+def _beside_comments(html: str) -> str:
+    rest = without_comments(html).strip()
+    return f"<p>{escape_text(rest)}</p>" if rest else ""
 
 
 def _as_written(text: str) -> str:

@@ -85,6 +85,18 @@ class ReferenceIndex:
         return f"{change.sure_names[-1]}#{ref.rpartition('#')[2]}"
 
     def _candidates(self, written: str, project: str | None, named: "_Lookup") -> list[str] | Problem:
+        found = self._in_scope(written, project, named)
+        if not isinstance(found, Problem) or found.code != "unknown-reference":
+            return found
+        # A forgotten prefix is likelier than a slip in the name.
+        prefixed = (f"{name}:{written.strip()}" for name in self._projects if name and name != project)
+        fitting = [each for each in prefixed if not isinstance(self._in_scope(each, project, named), Problem)]
+        if not fitting:
+            return found
+        choices = " or ".join(f"'{each}'" for each in fitting[:_MOST_CHOICES])
+        return Problem("unknown-reference", f"'{written}' is not in this project; did you mean {choices}?")
+
+    def _in_scope(self, written: str, project: str | None, named: "_Lookup") -> list[str] | Problem:
         scope, local = self._scope(written.strip(), project)
         if not scope:
             return self._absent_project(written)

@@ -30,7 +30,10 @@
     try {
       const mermaid = await (loading ??= prepareMermaid(address));
       const { svg } = await mermaid.render(`wd-diagram-${++drawn}`, code.textContent);
-      code.replaceWith(Object.assign(document.createElement("div"), { className: "wd-drawing", innerHTML: svg }));
+      const drawing = Object.assign(document.createElement("div"), { className: "wd-drawing", innerHTML: svg });
+      drawing.style.setProperty("--wd-drawn-width", `${drawing.querySelector("svg").viewBox.baseVal?.width ?? 0}px`);
+      drawing.tabIndex = 0; // so that the keyboard can scroll it
+      code.replaceWith(drawing);
     } catch {
       code.dataset.failed = "";
     }

@@ -77,6 +77,27 @@
     });
   }
 
+  // The reader's place in a filtered list. The browser cannot keep it, since the cards come after the page.
+  // It is not in history.state, which Material overwrites.
+  let isReturning = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+  addEventListener("popstate", () => (isReturning = true));
+
+  function keepPlace(address, place) {
+    try {
+      sessionStorage.setItem(`whydocs-list ${address}`, JSON.stringify(place));
+    } catch {
+      // The browser forbids storage.
+    }
+  }
+
+  function keptPlace(address) {
+    try {
+      return isReturning ? JSON.parse(sessionStorage.getItem(`whydocs-list ${address}`)) : null;
+    } catch {
+      return null;
+    }
+  }
+
   // Loads each file once. One that failed is tried again when it is next asked for.
   class Shelf {
     #loads = new Map();
@@ -128,6 +149,7 @@
     #turn = 0; // an answer to an earlier turn is dropped
     #matches = [];
     #shown = 0;
+    #address = "";
 
     constructor(form) {
       const find = (selector) => form.parentElement.querySelector(selector);
@@ -148,7 +170,13 @@
       // The fields are emptied only after the event.
       this.form.addEventListener("reset", () => setTimeout(() => this.#update()));
       this.more.addEventListener("click", () => this.#attempt(this.#turn, () => this.#showMore(this.#turn)));
-      if (location.search) this.#update();
+      addEventListener("pagehide", () => this.#keepPlace());
+      document.addEventListener("click", () => this.#keepPlace(), { capture: true }); // instant navigation hides no page
+      if (location.search) this.#update(keptPlace(location.pathname + location.search));
+    }
+
+    #keepPlace() {
+      if (this.form.isConnected && this.#shown) keepPlace(this.#address, { shown: this.#shown, top: scrollY });
     }
 
     #fillFromAddress() {
@@ -161,22 +189,26 @@
       }
     }
 
-    async #update() {
+    async #update(place = null) {
       const turn = ++this.#turn;
       const filters = Object.fromEntries([...new FormData(this.form)].filter(([, value]) => value.trim()));
       const query = new URLSearchParams(filters).toString();
-      history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
+      this.#address = location.pathname + (query && `?${query}`);
+      history.replaceState(history.state, "", this.#address);
       const changeField = this.form.elements.namedItem("change");
       if (changeField) changeField.parentElement.hidden = !filters.change;
       if (this.pager) this.pager.hidden = Boolean(query);
       if (this.undated) this.undated.hidden = true;
       this.more.hidden = true;
       if (query) {
-        await this.#attempt(turn, () => this.#showMatches(turn, filters));
+        await this.#attempt(turn, () => this.#showMatches(turn, filters, place?.shown ?? SHOWN_AT_ONCE));
       } else {
         this.list.replaceChildren(...this.unfiltered.cards);
         this.count.textContent = this.unfiltered.count;
       }
+      if (turn !== this.#turn) return;
+      this.form.parentElement.classList.remove("wd-waiting");
+      if (place) scrollTo(0, place.top);
     }
 
     async #attempt(turn, step) {
@@ -189,15 +221,14 @@
       }
     }
 
-    async #showMatches(turn, filters) {
+    async #showMatches(turn, filters, shown) {
       const found = await this.#foundBy(filters.q);
       const matches = passing(found, filters);
-      const cards = await this.#cardsOf(matches.slice(0, SHOWN_AT_ONCE));
+      const cards = await this.#cardsOf(matches.slice(0, shown));
       if (turn !== this.#turn) return;
       this.#matches = matches;
-      this.#shown = 0;
       this.list.replaceChildren();
-      this.#append(cards);
+      this.#append(cards, shown);
       this.#mentionUndated(found, filters);
     }
 
@@ -205,6 +236,7 @@
     async #foundBy(text) {
       if (!text) return this.shelf.decisions();
       const [decisions, refs] = await Promise.all([this.shelf.decisions(), window.whydocsSearch.matching(text)]);
+      if (!refs) return decisions;
       const byRef = new Map(decisions.map((decision) => [decision.ref, decision]));
       return refs.map((ref) => byRef.get(ref)).filter(Boolean);
     }
@@ -214,10 +246,10 @@
       return cards.filter(Boolean); // the site may have been published anew meanwhile
     }
 
-    #append(cards) {
+    #append(cards, shown) {
       this.list.append(...cards);
       window.whydocsPages.addCopyButtons();
-      this.#shown += SHOWN_AT_ONCE;
+      this.#shown = shown;
       this.more.hidden = this.#shown >= this.#matches.length;
       this.count.textContent = counted(this.#matches.length, "decision matches", "decisions match");
     }
@@ -226,7 +258,7 @@
       const start = this.#shown;
       const cards = await this.#cardsOf(this.#matches.slice(start, start + SHOWN_AT_ONCE));
       if (turn !== this.#turn || start !== this.#shown) return;
-      this.#append(cards);
+      this.#append(cards, start + SHOWN_AT_ONCE);
       // The button moves down or goes away, so the keyboard carries on at the first new card.
       cards[0]?.querySelector("a").focus();
     }

@@ -96,7 +96,7 @@
         if (part < this.constants.nameShare) continue;
         for (const place of (await this.index.postings(kind, this.words.nameTerm(name))).keys()) {
           if (!byPlace.has(place)) {
-            byPlace.set(place, { place, score: 0, share: 0 });
+            byPlace.set(place, { place, score: 0, share: 0, terms: 0 });
             matches.push(byPlace.get(place));
           }
           const match = byPlace.get(place);
@@ -172,12 +172,13 @@
         const best = this.bestSpellings(term, [...synonymsOf(term), ...meant], postings, cappedRarity);
         whole += best.size ? ownRarity : ownRarity * this.constants.unknownFactor;
         for (const [place, { score, worth }] of best) {
-          if (!matches.has(place)) matches.set(place, { place, score: 0, held: 0 });
+          if (!matches.has(place)) matches.set(place, { place, score: 0, held: 0, terms: 0 });
           matches.get(place).score += score;
           matches.get(place).held += worth;
+          matches.get(place).terms += 1;
         }
       }
-      return Array.from(matches.values(), ({ place, score, held }) => ({ place, score, share: held / whole }));
+      return Array.from(matches.values(), ({ held, ...match }) => ({ ...match, share: held / whole }));
     }
 
     // For each record, its score for one term and the worth of the word that gave it. Only the best word counts.
@@ -230,14 +231,21 @@
     return withIndex((index) => job(new Question(index, text)));
   }
 
-  // The references of all listed decisions that match, best first.
+  // The references of the listed decisions that hold every word and phrase, best first. So a further word only narrows.
+  // Null if the text has no word to look for, such as "the".
   function matching(text) {
     return ask(text, async (question) => {
       const named = await question.named();
       if (named.length) return [...new Set(named.map(({ ref, listedAs }) => listedAs || ref))];
+      if (!question.terms.length && !question.names.length) return null;
       const [findings, decisions] = await Promise.all([question.findings(), question.index.decisions()]);
       const refAt = new Map(decisions.map(({ place, ref }) => [place, ref]));
-      return findings.map(({ place }) => refAt.get(place)).filter(Boolean);
+      let matches = findings.filter(({ place, terms }) => refAt.has(place) && terms === question.terms.length);
+      if (question.phrases.length) {
+        const records = await Promise.all(matches.map(({ place }) => question.index.record(place)));
+        matches = matches.filter((_, at) => question.hasPhrases(records[at]));
+      }
+      return matches.map(({ place }) => refAt.get(place));
     });
   }
 

@@ -1,6 +1,6 @@
 """The MkDocs plugin: `plugins: [whydocs]`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from mkdocs.config import base, config_options
@@ -15,6 +15,7 @@ from mkdocs.structure.pages import Page
 from whydocs.load import load_catalog
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
+from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.errors import WhydocsError
 from whydocs.model.text import escape_controls
 from whydocs.project.discovery import watched_paths
@@ -61,12 +62,14 @@ class WhydocsPlugin(BasePlugin[PluginOptions]):
     def on_files(self, files: Files, config: MkDocsConfig) -> Files:
         try:
             project = self._project(config)
-            catalog = self._checked_catalog(project, config)
+            catalog = load_catalog(project)
+            self._check(catalog.diagnostics, config)
             remove_committed_pages(files, project)
             content = _content(project, catalog, files, config)
             self._own_records = OwnRecords(content.context, files)
             files = self._with_pages(content, files, config)
             _add_files(content, files, config)
+            self._check(sorted(content.context.findings), config)
         except WhydocsError as error:
             raise PluginError(f"whydocs: {error}") from error
         return files
@@ -96,16 +99,14 @@ class WhydocsPlugin(BasePlugin[PluginOptions]):
         folder = Path(config.config_file_path or "mkdocs.yml").absolute().parent
         return open_project(folder / self.config.root)
 
-    def _checked_catalog(self, project: Project, config: MkDocsConfig) -> Catalog:
-        catalog = load_catalog(project)
-        findings = [found for found in catalog.diagnostics if found.severity != "note"]
+    def _check(self, diagnostics: Iterable[Diagnostic], config: MkDocsConfig) -> None:
+        findings = [found for found in diagnostics if found.severity != "note"]
         strict = config.strict if self.config.strict is None else self.config.strict
         if fails(findings, strict=strict):
             lines = [escape_controls(str(found)) for found in findings]
             raise WhydocsError("\n".join([tally(findings), *lines]))
         if findings:
             log.info(f"{tally(findings)}; see 'whydocs lint'")
-        return catalog
 
     def _with_pages(self, content: SiteContent, files: Files, config: MkDocsConfig) -> Files:
         """Each page is called `<its folder>/index.md`, and also as the committed page that it stands for."""

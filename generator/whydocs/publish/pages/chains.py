@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog, CatalogDecision
@@ -23,7 +24,8 @@ class Chain(NamedTuple):
 
 
 def find_chains(catalog: Catalog, decisions: Iterable[CatalogDecision]) -> Iterator[Chain]:
-    """Each chain that any of the decisions is part of."""
+    """Each chain that any of the decisions is part of, the one with the latest change first."""
+    chains = []
     seen: set[str] = set()
     for decision in decisions:
         if decision.ref in seen or not (_earlier_refs(decision) or _later_refs(decision)):
@@ -31,7 +33,8 @@ def find_chains(catalog: Catalog, decisions: Iterable[CatalogDecision]) -> Itera
         members = _newest_first(catalog, decision)
         seen.update(member.ref for member in members)
         if len(members) > 1:
-            yield _number(catalog, members)
+            chains.append(_number(catalog, members))
+    return iter(sorted(chains, key=lambda chain: chain.steps[0].decision.phase.date or "", reverse=True))
 
 
 def _earlier_refs(decision: CatalogDecision) -> tuple[str, ...]:
@@ -68,9 +71,19 @@ def _newest_first(catalog: Catalog, start: CatalogDecision) -> list[CatalogDecis
     for member in by_date:
         order.add(member.ref, *(later.ref for later in _known(catalog, _later_refs(member))))
     try:
-        return [members[ref] for ref in order.static_order()]
+        order.prepare()
     except CycleError:  # two ADRs may each say that they amend the other
         return by_date
+    # By date, except that a decision never stands above one that changed it.
+    position = {member.ref: number for number, member in enumerate(by_date)}
+    ready: list[int] = []
+    ordered = []
+    while order.is_active():
+        for ref in order.get_ready():
+            heappush(ready, position[ref])
+        ordered.append(by_date[heappop(ready)])
+        order.done(ordered[-1].ref)
+    return ordered
 
 
 def _number(catalog: Catalog, members: list[CatalogDecision]) -> Chain:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from whydocs.markdown.html import blocks_html, join_blocks
 from whydocs.model.catalog import CatalogDecision, Change, Phase
-from whydocs.model.records import CapabilityGap, Entry
+from whydocs.model.records import Alternative, CapabilityGap, Entry
 from whydocs.model.references import phase_slug
 from whydocs.publish.pages.cards import Cards
 from whydocs.publish.pages.chains import find_chains
@@ -16,7 +16,7 @@ from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.design_cards import lead_from_rationale, with_cards
 from whydocs.publish.pages.documents import WholeDocument
 from whydocs.publish.pages.pagination import Item, Pages
-from whydocs.publish.pages.parts import Part, cut_to_size, entry_block
+from whydocs.publish.pages.parts import Part, alternative_anchor, cut_to_size, entry_block
 from whydocs.publish.pages.phases import PhaseView, decision_heading, with_standing
 from whydocs.publish.pages.site import Heading, SitePage
 from whydocs.publish.pages.targets import PROPOSAL_ANCHOR, Lookup, Targets, design_anchor
@@ -65,11 +65,12 @@ class _Renderer:
             for path, document in change.documents.items()
             if path not in change.task_files
         }
-        self._question_anchors: dict[str, dict[int, str]] = {path: {} for path in change.documents}
+        self._line_anchors: dict[str, dict[int, str]] = {path: {} for path in change.documents}
 
     def view(self) -> ChangeView:
         context, change, view = self._context, self._change, self._view
         self._add_questions()
+        self._anchor_alternatives()
         parts = list(self._parts())
         facts = self._facts()
         opening = self._opening()
@@ -89,10 +90,17 @@ class _Renderer:
                 place, start = "Proposal", PROPOSAL_ANCHOR
             else:
                 place, start = "Design", design_anchor(self._change)
-            anchors = self._question_anchors[question.path]
+            anchors = self._line_anchors[question.path]
             anchor = anchors.setdefault(question.line, f"{start}--q{question.line}")
             html = blocks_html(question.text, self._surroundings[question.path], tight=True)
             self._view.questions.append(Question(str(html), anchor, place))
+
+    def _anchor_alternatives(self) -> None:
+        for phase in self._change.phases:
+            entries = (entry for section in phase.record.sections for entry in section.entries)
+            for entry in entries:
+                if isinstance(entry.value, Alternative):
+                    self._line_anchors[phase.path].setdefault(entry.line, alternative_anchor(phase.anchor, entry.line))
 
     def _parts(self) -> Iterator[Part]:
         change = self._change
@@ -110,7 +118,7 @@ class _Renderer:
 
     def _whole(self, path: str, anchor: str) -> WholeDocument:
         text = self._change.documents[path].text
-        return WholeDocument(text, self._surroundings[path], anchor, self._address, self._question_anchors[path])
+        return WholeDocument(text, self._surroundings[path], anchor, self._address, self._line_anchors[path])
 
     def _file_parts(self, path: str, name: str, anchor: str, phase: Phase | None) -> Iterator[Part]:
         document = self._whole(path, anchor)
@@ -140,7 +148,7 @@ class _Renderer:
             yield Part(str(macro(phase, card, join_blocks(blocks), continued)), heading, continued)
 
     def _phase_parts(self, phase: Phase) -> Iterator[Part]:
-        around, anchors = self._surroundings[phase.path], self._question_anchors[phase.path]
+        around, anchors = self._surroundings[phase.path], self._line_anchors[phase.path]
         rendered = PhaseView(self._change, phase, self._targets, around, self._cards, anchors)
         if weighed := rendered.weighed():
             self._view.weighed[phase.slug] = weighed

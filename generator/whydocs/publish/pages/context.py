@@ -17,7 +17,7 @@ from markupsafe import Markup
 from whydocs.markdown.html import plain_title, text_of, title_html
 from whydocs.model.catalog import Catalog, CatalogDecision, Change, Phase
 from whydocs.model.config import Project
-from whydocs.model.diagnostics import RULES
+from whydocs.model.diagnostics import RULES, Diagnostic
 from whydocs.model.references import change_name, format_reference
 from whydocs.model.text import counted
 from whydocs.project.ignored import IgnoredFiles, top_of
@@ -51,6 +51,7 @@ class Context:
         self._ignored: dict[Path, IgnoredFiles | None] = {}  # by a project's root
         self.images: dict[str, str] = {}  # of the pages that are no change's; see `Targets.images`
         self.consulted: set[str] = set()  # each file that a page asked about, whether it exists or not
+        self.findings: set[Diagnostic] = set()  # in those files, so the catalog does not have them
         self.git_dates = dates_from_git(project, catalog)
         # Imported macros see globals only, so each build has an environment of its own.
         self._templates = project_environment(project).overlay(auto_reload=False)

@@ -110,7 +110,7 @@ class WholeDocument:
                 self.title = Markup(self.blocks.pop(position).html)
                 del self._heading_ids[block.line]
                 return
-            if not block.html.startswith('<p class="wd-comment"'):
+            if block.html:
                 return
 
     def _real_heading(self, heading: Block, first_level: int) -> Block:

@@ -12,6 +12,7 @@ PART_CHARACTERS = 100_000
 
 # An author's "<" is always escaped, so this finds real elements only.
 _ELEMENT_ID = re.compile(r'<\w[^<>]*? id="([^"]+)"')
+_LINE_ANCHOR = re.compile(r'<span id="[^"]*"></span>')
 
 
 class Part(NamedTuple):
@@ -28,6 +29,15 @@ class Part(NamedTuple):
 
 def anchors_in(html: str) -> list[str]:
     return _ELEMENT_ID.findall(html)
+
+
+def alternative_anchor(phase_anchor: str, line: int) -> str:
+    return f"{phase_anchor}--a{line}"
+
+
+def without_anchors(html: str) -> str:
+    """For a copy on another page."""
+    return _LINE_ANCHOR.sub("", html)
 
 
 def entry_block(entry: Entry, around: Surroundings, anchors: Mapping[int, str] | None = None) -> Block:

@@ -17,7 +17,7 @@ from whydocs.markdown.html import (
 from whydocs.model.catalog import CatalogDecision, Change, Phase
 from whydocs.model.records import CapabilityGap, Decision, Entry, FileRef, Section
 from whydocs.publish.pages.cards import Cards, lead_of
-from whydocs.publish.pages.parts import PART_CHARACTERS, Part, entry_block, is_footnote
+from whydocs.publish.pages.parts import PART_CHARACTERS, Part, entry_block, is_footnote, without_anchors
 from whydocs.publish.pages.site import Heading
 from whydocs.publish.pages.targets import Targets
 
@@ -82,7 +82,7 @@ class PhaseView:
     def _section_html(self, name: str) -> Markup:
         """For another page, where nothing may bring an id along."""
         blocks = [block for section, blocks in self._sections if section.name == name for block in blocks]
-        return join_blocks(block for block in blocks if not is_footnote(block))
+        return Markup(without_anchors(join_blocks(block for block in blocks if not is_footnote(block))))
 
     def _blocks(self, section: Section) -> list[Block]:
         blocks: list[Block] = []

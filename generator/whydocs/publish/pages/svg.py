@@ -4,8 +4,10 @@ import re
 from base64 import b64encode
 from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
-from whydocs.secrets.finder import find_secrets, replace_secrets
+from whydocs.model.diagnostics import Diagnostic
+from whydocs.sources.redaction import without_secrets
 from whydocs.system.files import read_bytes
 
 _LARGEST = 2_000_000  # bytes
@@ -16,7 +18,12 @@ _EMBEDDED_BINARY = re.compile(
 )
 
 
-def embedded_svg(file: Path, accepted_secrets: Collection[str]) -> str | None:
+class EmbeddedSvg(NamedTuple):
+    address: str
+    findings: list[Diagnostic]  # of the secrets that were taken out, without a path
+
+
+def embedded_svg(file: Path, accepted_secrets: Collection[str]) -> EmbeddedSvg | None:
     """As a file of its own, an SVG could run its scripts in the site's name. In <img> it runs none."""
     if file.stat().st_size > _LARGEST:
         return None
@@ -24,8 +31,13 @@ def embedded_svg(file: Path, accepted_secrets: Collection[str]) -> str | None:
     if b"\0" in content:  # UTF-16, in which no secret would be found
         return None
     parts = _EMBEDDED_BINARY.split(content.decode(errors="surrogateescape"))
-    for position in range(0, len(parts), 2):
-        text = parts[position]
-        parts[position] = replace_secrets(text, find_secrets(text, accepted_secrets))
+    findings = []
+    lines_above = 0
+    for position, part in enumerate(parts):
+        is_text = position % 2 == 0
+        if is_text:
+            parts[position], secrets = without_secrets(part, frozenset(accepted_secrets))
+            findings += [found._replace(line=lines_above + found.line) for found in secrets]
+        lines_above += part.count("\n")
     redacted = "".join(parts).encode(errors="surrogateescape")
-    return f"data:image/svg+xml;base64,{b64encode(redacted).decode()}"
+    return EmbeddedSvg(f"data:image/svg+xml;base64,{b64encode(redacted).decode()}", findings)

@@ -123,13 +123,20 @@ class Targets:
         if file is None:
             return None
         if suffix == ".svg":
-            from whydocs.publish.pages.svg import embedded_svg  # few sites need it
-
-            return embedded_svg(file, self._own_project().config.accepted_secrets)
+            return self._svg_address(file, root + path)
         name = sha256((root + path).encode(errors="replace")).hexdigest()[:16]
         place = f"{_IMAGE_FOLDER}{name}{suffix}"
         self.images[place] = str(file)
         return self.context.to.file(place)
+
+    def _svg_address(self, file: Path, path: str) -> str | None:
+        from whydocs.publish.pages.svg import embedded_svg  # few sites need it
+
+        svg = embedded_svg(file, self._own_project().config.accepted_secrets)
+        if svg is None:
+            return None
+        self.context.findings.update(found._replace(path=path) for found in svg.findings)
+        return svg.address
 
     def _own_project(self) -> Project:
         member = self.context.catalog.projects.get(self.project or "")

@@ -61,6 +61,7 @@ def _shown_of(context: Context, decision: CatalogDecision) -> object:
         context.is_check_incomplete(decision),
         [context.catalog.capabilities.get(name) for name in context.pages_of(decision)],
         [_shown_of_linked(context, ref) for ref in _linked_refs(decision)],
+        [_shown_of_amendment(context, later) for later in context.decisions(decision.amended_by)],
     )
 
 
@@ -83,6 +84,11 @@ def _linked_refs(decision: CatalogDecision) -> list[str]:
     if decision.twin:
         refs.append(decision.twin)
     return refs + [mark.other for mark in decision.marks]
+
+
+def _shown_of_amendment(context: Context, later: CatalogDecision) -> object:
+    successors = [(ref, _shown_of_linked(context, ref)) for ref in later.holds_now]
+    return later.twin, later.phase.record.agent_type, context.shown_date(later.phase), successors
 
 
 def _shown_of_linked(context: Context, ref: str) -> object:

@@ -11,6 +11,7 @@ from whydocs.model.catalog import CatalogDecision, Change
 from whydocs.model.standing import NOTHING_RECORDED
 from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.context import Context
+from whydocs.publish.pages.parts import alternative_anchor
 from whydocs.publish.pages.site import ROOT, SitePage
 from whydocs.publish.search.passages import Passage, passages, text_in, title_in
 from whydocs.query.search.findings import Finding, change_findings
@@ -147,6 +148,8 @@ class _ChangeRecords:
         if finding.kind == "decision":
             return self.of_decision(self._context.catalog.decisions[finding.ref])
         anchor = finding.url.partition("#")[2]
+        if finding.kind == "alternative":
+            anchor = alternative_anchor(anchor, finding.line)
         first_paragraph = finding.rationale[:_SUMMARY_CHARACTERS].partition("\n\n")[0]
         return Record(
             address=self._context.to.change(finding.change, anchor).removeprefix(ROOT),

@@ -1,5 +1,6 @@
 """The steps of `whydocs site`, in order."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from jinja2.bccache import Bucket, BytecodeCache
 
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
+from whydocs.model.diagnostics import Diagnostic
 from whydocs.publish.pages.addresses import Addresses
 from whydocs.publish.pages.context import site_context
 from whydocs.publish.site.alongside import alongside, can_start_helper
@@ -25,6 +27,7 @@ _WORTH_A_HELPER = 200  # changes
 class Built(NamedTuple):
     pages: int
     consulted: list[str | Path]  # files outside the catalog that shaped the site
+    findings: str  # as `check` worded them
 
 
 class _KeptTemplates(BytecodeCache):
@@ -42,8 +45,16 @@ class _KeptTemplates(BytecodeCache):
 
 
 def publish_site(
-    project: Project, catalog: Catalog, folder: Path, *, as_docs_tree: bool, offline: bool, progress: Progress
+    project: Project,
+    catalog: Catalog,
+    folder: Path,
+    *,
+    as_docs_tree: bool,
+    offline: bool,
+    progress: Progress,
+    check: Callable[[list[Diagnostic]], str],
 ) -> Built:
+    """`check` gets the findings in linked files. If it raises, the folder stays as it was."""
     addresses = Addresses(
         index_name="index.html" if offline else "",
         markdown_suffix=".txt" if as_docs_tree else ".md",
@@ -64,7 +75,8 @@ def publish_site(
             pages = write_docs_tree(content, draft)
         else:
             pages = _write_site(content, draft, progress)
-    return Built(pages, [*context.consulted, *own_templates(project)])
+        findings = check(sorted(context.findings))
+    return Built(pages, [*context.consulted, *own_templates(project)], findings)
 
 
 def _write_site(content: SiteContent, draft: Draft, progress: Progress) -> int:

@@ -1,6 +1,7 @@
 """The site as `whydocs serve` holds it. After an edit it makes only what a browser asks for."""
 
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from whydocs.load.loader import Loader
 from whydocs.model.catalog import Catalog
+from whydocs.model.config import Project
 from whydocs.model.errors import WhydocsError
 from whydocs.model.text import counted, escape_controls
 from whydocs.project.discovery import watched_paths
@@ -19,6 +21,10 @@ from whydocs.publish.search import files as search_files
 from whydocs.publish.site.content import SiteContent
 from whydocs.publish.site.theme import NOT_FOUND, Theme
 from whydocs.store import Shelf
+from whydocs.store.snapshot import Snapshot
+
+_PAUSE_SECONDS = 0.06  # after which the store trusts a file's stamp
+_PATIENCE_SECONDS = 5  # for files that keep changing. Their last edit brings another refresh.
 
 
 class Preview:
@@ -58,10 +64,29 @@ class Preview:
                 raise WhydocsError("the site cannot be built yet; the terminal says why")
             return self._edition.file(path)
 
+    def has_new_places(self) -> bool:
+        """A project or a folder of records may appear anywhere, also where nothing is watched."""
+        with self._lock, suppress(WhydocsError, OSError):  # the next refresh tells of it
+            return watched_paths(open_project(self._root)) != self.watched_paths
+        return False
+
+    def _load_at_rest(self) -> tuple[Project, Catalog]:
+        """A save empties a file and then fills it. What was read in between must not become the last good site."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            began = time.time_ns()
+            project = open_project(self._root, site_url=None)
+            self.watched_paths = watched_paths(project)
+            catalog = self._loader.load(project)
+            settings = Snapshot.take(self.watched_paths, began)
+            if settings.is_current() and self._loader.files_stood_still():
+                return project, catalog
+            if time.monotonic() > deadline:
+                raise WhydocsError("files keep changing")
+            time.sleep(_PAUSE_SECONDS)
+
     def _next_edition(self) -> "_Edition":
-        project = open_project(self._root, site_url=None)
-        self.watched_paths = watched_paths(project)
-        catalog = self._loader.load(project)
+        project, catalog = self._load_at_rest()
         self._say_new_findings(catalog)
         if fails(catalog.diagnostics, strict=False):
             raise WhydocsError("a file has an error")

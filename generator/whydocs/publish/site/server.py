@@ -38,7 +38,7 @@ def serve(start: Path, host: str, port: int, say: Callable[[str], None], *, poll
             threading.Thread(target=server.serve_forever, daemon=True).start()
             say(f"Serving on http://{_address(host, port)}/ (Ctrl-C stops)")
             while True:
-                if watcher.wait_for_edit(_WAKE_SECONDS):
+                if watcher.wait_for_edit(_WAKE_SECONDS) or preview.has_new_places():
                     preview.refresh()
                     server.announce_edition()
                     with suppress(FileNotFoundError):  # a folder that just went away is an edit of its own

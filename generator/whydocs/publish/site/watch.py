@@ -27,7 +27,7 @@ _EDITS: list[type[FileSystemEvent]] = [
 ]
 _USUAL_PARENTS = ("docs", "doc", ".whydocs")  # of ADRs, merge logs and marks
 _SOURCE_ENDINGS = (".md", ".toml", ".yml", ".yaml", ".adr-dir")
-_QUIET_SECONDS = 0.03  # one save is several events
+_QUIET_SECONDS = 0.06  # one save is several events, and a file must have stood still before it is read
 _POLLING_SECONDS = 0.5
 
 
