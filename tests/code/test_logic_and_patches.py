@@ -21,6 +21,7 @@ from whydocs.code.patches import edits_of, read_patch
         ("a.ts", "/* one\n two */ f() // x", "/* three\n */ f() // y", []),
         ("a.ts", 'get("http://a/one")', 'get("http://a/two")', [1]),
         ("a.md", "# One", "# Two", [1]),
+        ("docs/a.md", "# One", "# Two", []),
         ("tests/test_a.py", "a()", "a()\nb()", []),
         ("tests/test_a.py", "a()\nb()", "a()", [2]),
         ("pnpm-lock.yaml", "a: 1", "a: 2", []),

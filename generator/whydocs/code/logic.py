@@ -23,6 +23,8 @@ _MESSAGE_CALL = r"(?: \b(?:print\w*|echo|debug|info|warn|warning|error|log) | Er
 
 _TOKEN = re.compile(r"\w+|\S")
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?|__tests__|e2e)/|(?:^|/)test_|[._](?:test|spec)\.\w+$|Tests?\.\w+$")
+# Other Markdown may be what a program or an agent runs.
+_DOCUMENTATION = re.compile(r"(?:^|/)(?:docs?/.*\.(?:mdx?|rst|adoc)|(?:README|CHANGELOG)[^/]*)$")
 _LOCK_FILE = re.compile(r"[.-]lock(?:\.\w+)?$|(?:^|/)go\.sum$")
 _GENERATED = re.compile(r"@generated|generated.*do not edit|auto-?generated", re.I)
 _OPENING_LINES = 5
@@ -31,8 +33,8 @@ _MOST_DATA_LINES = 1000  # nobody writes more by hand
 
 
 def logic_hunks(edit: Edit) -> Iterator[Hunk]:
-    """Leaves out comments, messages, a variable's new name, an added test and what a program generated."""
-    if _is_generated(edit):
+    """Leaves out comments, messages, a variable's new name, an added test, documentation and generated files."""
+    if _DOCUMENTATION.search(edit.path) or _is_generated(edit):
         return
     for hunk in hunks(_without_wording(edit.path, edit.old), _without_wording(edit.path, edit.new)):
         is_added_test = is_test(edit.path) and not any(map(str.strip, hunk.removed))

@@ -26,7 +26,7 @@ from whydocs.query.why.tracer import Tracer
 Basis = Literal["evidence", "citation", "words", "tie"]
 
 # Below this score a decision is not worth a reader's time. One word that nothing else has scores about 1.
-LIKELY = 0.8
+LIKELY = 1.0
 # Nor is one that scores less than this share of the best.
 SHARE_OF_BEST = 0.6
 MOST_LIKENESSES = 3  # for one hunk
@@ -40,9 +40,14 @@ CITATION_SCORE = 0.7
 EVIDENCE_IN_FILE_SCORE = 0.4
 ROUTINE_SHARE = 0.5
 TEST_SHARE = 0.6
+ADDITION_SHARE = 0.75
+NEW_FILE_SHARE = 0.55
+# Among many hunks or files, one fits a decision by chance.
+CROWD_POWER = 0.15
+_MOST_CROWDED = 30
 # A hunk with more terms than this shares some with a decision by chance.
 FOCUSED_TERMS = 60
-SIZE_POWER = 0.3
+SIZE_POWER = 0.35
 MOST_TERMS = 40
 _MOST_SCORED = 30
 
@@ -95,10 +100,10 @@ class Ranker:
         entries = self._index.entries
         breakable = {ref for ref in entries if entries[ref].is_breakable and (among is None or ref in among)}
         risks: list[Risk] = []
-        for edit in edits:
-            if not self.is_record(edit.path):
-                risks += self._risks_of(edit, breakable)
-        return best_of_each(risks)
+        code = [edit for edit in edits if not self.is_record(edit.path)]
+        for edit in code:
+            risks += self._risks_of(edit, breakable)
+        return standing_out(risks, len(code))
 
     def is_record(self, path: str) -> bool:
         is_in_folder = any(is_within(path, folder) for folder in self._index.record_folders)
@@ -121,9 +126,10 @@ class Ranker:
         if not changed:
             return
         file = _File(edit, self._with_successors(self.tracer.trace(Place(old_path))), evidence)
-        least = LIKELY / TEST_SHARE if is_test(edit.path) else LIKELY
         for hunk in changed:
-            yield from _likely(self._ranked(file, hunk, breakable), least)
+            share = _chance_to_break(edit, hunk) / len(changed) ** CROWD_POWER
+            risks = self._ranked(file, hunk, breakable)
+            yield from _likely([risk if risk.is_evidence else _scaled(risk, share) for risk in risks])
 
     def _ranked(self, file: _File, hunk: Hunk, among: Container[str], also: Iterable[str] = ()) -> list[Risk]:
         passage = passage_of(file.edit, hunk)
@@ -229,13 +235,30 @@ class Ranker:
         return Finder(self._evidence)
 
 
-def _likely(risks: Sequence[Risk], least: float) -> list[Risk]:
+def _chance_to_break(edit: Edit, hunk: Hunk) -> float:
+    """Against a hunk that changes or removes code."""
+    chance = TEST_SHARE if is_test(edit.path) else 1
+    if not edit.old:
+        return chance * NEW_FILE_SHARE
+    return chance if any(map(str.strip, hunk.removed)) else chance * ADDITION_SHARE
+
+
+def _scaled(risk: Risk, share: float) -> Risk:
+    return risk._replace(score=risk.score * share)
+
+
+def standing_out(risks: Iterable[Risk], files: int) -> list[Risk]:
+    """Of the risks of so many changed files, each ranked alone: evidence, and the likenesses that are no accident."""
+    ranked = best_of_each(risks)
+    best = next((risk.score for risk in ranked if not risk.is_evidence), 0)
+    least = max(LIKELY * min(files, _MOST_CROWDED) ** CROWD_POWER, SHARE_OF_BEST * best)
+    return [risk for risk in ranked if risk.score >= least]
+
+
+def _likely(risks: Sequence[Risk]) -> list[Risk]:
     """Of one hunk's ranking: all whose evidence it touches, and the few that stand out from the rest."""
-    touched = [risk for risk in risks if risk.is_evidence]
-    others = [risk for risk in risks if not risk.is_evidence]
-    if others:
-        least = max(least, SHARE_OF_BEST * others[0].score)
-    return touched + [risk for risk in others[:MOST_LIKENESSES] if risk.score >= least]
+    risks = standing_out(risks, files=1)
+    return risks[: sum(risk.is_evidence for risk in risks) + MOST_LIKENESSES]
 
 
 def best_of_each(risks: Iterable[Risk]) -> list[Risk]:

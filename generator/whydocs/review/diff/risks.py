@@ -10,7 +10,7 @@ from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.text import shorten
 from whydocs.query.inquiry import Inquiry
-from whydocs.query.risk.ranking import Risk, best_of_each
+from whydocs.query.risk.ranking import Risk, standing_out
 from whydocs.resolve.exclusion import published
 from whydocs.store import Shelf, key_of
 from whydocs.store.snapshot import UNSETTLED, stamp
@@ -51,7 +51,7 @@ def risks_since(project: Project, commit: str, earlier: Catalog, whole: Catalog)
         for risk in _ranked(Inquiry(project, whole), read_edits(root, commit, unranked), among):
             known[risk.path][1].append(risk)
         shelf.write("branch-risks", known, key)
-    return best_of_each(risk for _, risks in known.values() for risk in risks)
+    return standing_out((risk for _, risks in known.values() for risk in risks), len(known))
 
 
 def touched(risks: Sequence[Risk]) -> list[Risk]:
