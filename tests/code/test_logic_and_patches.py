@@ -3,7 +3,7 @@
 import pytest
 
 from whydocs.code.hunks import Edit
-from whydocs.code.logic import logic_hunks
+from whydocs.code.logic import changes_only_values, logic_hunks
 from whydocs.code.patches import edits_of, read_patch
 
 
@@ -17,6 +17,7 @@ from whydocs.code.patches import edits_of, read_patch
         ("a.py", 'raise ValueError("bad")', 'raise ValueError("worse")', []),
         ("a.py", 'raise ValueError("bad")', 'log.info("bad")', [1]),
         ("a.py", "c = f()\ng(c)", "d = f()\ng(d)", []),
+        ("a.py", "c = f()\nh()\ng(c)", "d = f()\nh()\ng(d)", []),
         ("a.py", "f(strict)\ng(strict)", "f(loose)\ng(loose)", [2]),
         ("a.ts", "/* one\n two */ f() // x", "/* three\n */ f() // y", []),
         ("a.ts", 'get("http://a/one")', 'get("http://a/two")', [1]),
@@ -30,6 +31,15 @@ from whydocs.code.patches import edits_of, read_patch
 )
 def test_wording_is_no_logic(path, old, new, lines):
     assert [hunk.last for hunk in logic_hunks(Edit(path, old.split("\n"), new.split("\n")))] == lines
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [("f(True, 5, 'a')", True), ("f(False, 9, 'a')", True), ('f(False, 5, "a")', False), ("g(False, 5, 'a')", False)],
+)
+def test_a_changed_value_is_told_from_tidying(new, expected):
+    [hunk] = logic_hunks(Edit("a.py", ["f(False, 5, 'a')"], [new]))
+    assert changes_only_values(hunk) == expected
 
 
 @pytest.mark.parametrize(

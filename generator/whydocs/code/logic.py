@@ -3,7 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from whydocs.code.fingerprints import squeezed
 from whydocs.code.hunks import Edit, Hunk, hunks
 
 _STRING = r""" "{3}[\s\S]*?"{3} | '{3}[\s\S]*?'{3} | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' | `[^`]*` """
@@ -19,9 +21,11 @@ _COMMENTS = {
 }
 _COMMENT_OF_KIND = {kind: comment for comment, kinds in _COMMENTS.items() for kind in kinds.split()}
 # The call that a message for people is passed to, as in `log.info(` or `ValueError(`.
-_MESSAGE_CALL = r"(?: \b(?:print\w*|echo|debug|info|warn|warning|error|log) | Error | Exception ) [!(\s]+ f?"
+_MESSAGE_CALL = r"(?: \b(?:print\w*|echo|debug|info|warn|warning|error|exception|log) | Error | Exception ) [!(\s]+ f?"
 
-_TOKEN = re.compile(r"\w+|\S")
+_VALUE = rf"{_STRING} | \b\d[\w.]* | \b(?i:true|false|yes|no|on|off|none|null|nil)\b"
+_STRING_SIGNS = re.compile(r"[\s\"'`]")  # a formatter may change these
+_TOKEN = re.compile(r"\w+|==|\S")
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?|__tests__|e2e)/|(?:^|/)test_|[._](?:test|spec)\.\w+$|Tests?\.\w+$")
 # Other Markdown may be what a program or an agent runs.
 _DOCUMENTATION = re.compile(r"(?:^|/)(?:docs?/.*\.(?:mdx?|rst|adoc)|(?:README|CHANGELOG)[^/]*)$")
@@ -32,14 +36,29 @@ _DATA_FILES = (".json", ".jsonl", ".csv", ".tsv", ".xml", ".svg", ".snap", ".txt
 _MOST_DATA_LINES = 1000  # nobody writes more by hand
 
 
+class _Swap(NamedTuple):
+    old: str
+    new: str
+    is_set: bool  # an equals sign follows
+
+
 def logic_hunks(edit: Edit) -> Iterator[Hunk]:
     """Leaves out comments, messages, a variable's new name, an added test, documentation and generated files."""
     if _DOCUMENTATION.search(edit.path) or _is_generated(edit):
         return
-    for hunk in hunks(_without_wording(edit.path, edit.old), _without_wording(edit.path, edit.new)):
+    found = list(hunks(_without_wording(edit.path, edit.old), _without_wording(edit.path, edit.new)))
+    renames = _renames(found)
+    for hunk in found:
         is_added_test = is_test(edit.path) and not any(map(str.strip, hunk.removed))
-        if not is_added_test and not _only_renames(hunk):
+        swaps = {(swap.old, swap.new) for swap in _swaps(hunk)}
+        if not is_added_test and not (swaps and swaps <= renames):
             yield hunk
+
+
+def changes_only_values(hunk: Hunk) -> bool:
+    """Such as a limit, a default or a version. No tidying does that."""
+    old, new = (squeezed(re.sub(_VALUE, "0", "\n".join(lines), flags=re.X)) for lines in (hunk.removed, hunk.added))
+    return old == new and _STRING_SIGNS.sub("", "".join(hunk.removed)) != _STRING_SIGNS.sub("", "".join(hunk.added))
 
 
 def is_test(path: str) -> bool:
@@ -66,14 +85,17 @@ def _without_wording(path: str, lines: Sequence[str]) -> Sequence[str]:
     return re.sub(pattern, kept, "\n".join(lines), flags=re.VERBOSE | re.MULTILINE).split("\n")
 
 
-def _only_renames(hunk: Hunk) -> bool:
-    """Whether one name gives way to another, both where it is set and where it is used."""
+def _renames(found: Sequence[Hunk]) -> set[tuple[str, str]]:
+    """Each name that gives way to another, both where it is set and where it is used."""
+    swaps = [swap for hunk in found for swap in _swaps(hunk)]
+    where_set = {(swap.old, swap.new) for swap in swaps if swap.is_set}
+    return where_set & {(swap.old, swap.new) for swap in swaps if not swap.is_set}
+
+
+def _swaps(hunk: Hunk) -> Iterator[_Swap]:
+    """None unless each token of the old lines has one in its place."""
     old, new = _TOKEN.findall("\n".join(hunk.removed)), _TOKEN.findall("\n".join(hunk.added))
-    if len(old) != len(new):
-        return False
-    swaps = [(before, after) for before, after in zip(old, new, strict=True) if before != after]
-    if len(swaps) < 2 or len(set(swaps)) > 1:
-        return False
-    before, after = swaps[0]
-    is_set_here = old[old.index(before) + 1] == "="
-    return is_set_here and before not in new and after not in old
+    if len(old) == len(new):
+        for place, (before, after) in enumerate(zip(old, new, strict=True)):
+            if before != after:
+                yield _Swap(before, after, old[place + 1 : place + 2] == ["="])

@@ -14,7 +14,7 @@ from msgspec import msgpack
 from whydocs.code.files import lines_on_disk
 from whydocs.code.fingerprints import Finder, Sighting
 from whydocs.code.hunks import Edit, Hunk, hunks
-from whydocs.code.logic import is_test, logic_hunks
+from whydocs.code.logic import changes_only_values, is_test, logic_hunks
 from whydocs.model.verification import Evidence
 from whydocs.query.risk.index import DecisionIndex
 from whydocs.query.risk.passage import Passage, passage_of
@@ -40,6 +40,7 @@ CITATION_SCORE = 0.7
 EVIDENCE_IN_FILE_SCORE = 0.4
 ROUTINE_SHARE = 0.5
 TEST_SHARE = 0.6
+VALUE_SHARE = 1.5
 ADDITION_SHARE = 0.75
 NEW_FILE_SHARE = 0.55
 # Among many hunks or files, one fits a decision by chance.
@@ -240,6 +241,8 @@ def _chance_to_break(edit: Edit, hunk: Hunk) -> float:
     chance = TEST_SHARE if is_test(edit.path) else 1
     if not edit.old:
         return chance * NEW_FILE_SHARE
+    if changes_only_values(hunk):
+        return chance * VALUE_SHARE
     return chance if any(map(str.strip, hunk.removed)) else chance * ADDITION_SHARE
 
 
