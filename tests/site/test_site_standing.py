@@ -80,7 +80,7 @@ def test_a_plan_only_proposes_until_a_task_is_done(two):
     assert in_order(card(two, "add-cache", "plan-d1"), "A change is proposed: Cache on disk", "Recorded")
     assert in_order(card(two, "use-disk", "plan-d1"), "Proposed", "Would supersede Cache in memory")
     assert "Planned 0 of 2 tasks done" in page(two, "sessions/use-disk").text
-    assert "Latest reversals None recorded" in page(two).text
+    assert "Latest reversals" not in page(two).text
     two.write("openspec/changes/use-disk/tasks.md", "- [x] a\n- [ ] b\n")
     two.run("site")
     assert "Holds now: Cache on disk" in card(two, "add-cache", "plan-d1")
@@ -111,7 +111,7 @@ def test_a_doubt_and_the_last_check_are_shown(two):
     assert in_order(card(two, "add-cache", "plan-d1"), "In doubt", "Cache on disk", "Never checked")
     day = two.decisions()["use-disk#plan/D1"]["checked_on"]
     assert f"Last checked against later decisions on {day}" in card(two, "use-disk", "plan-d1")
-    assert in_order(page(two).text, "1 checked (50%)", "1 is in doubt", "1 decision was never checked")
+    assert in_order(page(two).text, "1 is in doubt", "1 checked (50%)", "1 decision was never checked")
 
 
 def test_a_check_says_when_a_later_decision_had_none(two):

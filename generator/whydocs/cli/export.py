@@ -19,7 +19,7 @@ def command(start: Path, schema: bool) -> int:
     from whydocs.project.settings import open_project
     from whydocs.publish.deleted_specs import with_deleted_specs
     from whydocs.publish.export import export_json
-    from whydocs.publish.pages.git_dates import dates_from_git
+    from whydocs.publish.git_dates import dates_from_git
     from whydocs.resolve.exclusion import published
     from whydocs.system.files import read_text
     from whydocs.system.templates import shipped

@@ -29,6 +29,6 @@ def depth_for(projects: list[Project]) -> Depth:
     The quickest reading guesses no capabilities, and passes over notes that a project may raise to warnings.
     """
     for project in projects:
-        if project.config.severity or project.config.design_decisions == "all":
+        if project.config.severity or project.config.untagged_sources:
             return "decisions"
     return "tags"

@@ -25,6 +25,7 @@ class Config:
     merge_logs: str = "docs/merge-logs"
     capabilities: Literal["declared", "specs"] = "declared"
     design_decisions: Literal["tagged", "all"] = "tagged"
+    log_decisions: Literal["tagged", "all"] = "tagged"
     exclude: tuple[str, ...] = ()
     publish_ignored: bool = False
     strict_since: date | None = None
@@ -47,6 +48,12 @@ class Config:
     statuses: Mapping[str, StatedStanding] = field(default_factory=dict)  # a team's own words
     severity: Mapping[str, Severity] = field(default_factory=dict)
     session: SessionConfig = field(default_factory=SessionConfig)
+
+    @property
+    def untagged_sources(self) -> tuple[str, ...]:
+        """Those whose untagged decisions docs/decisions/ lists too."""
+        settings = {"design": self.design_decisions, "session-log": self.log_decisions}
+        return tuple(source for source, setting in settings.items() if setting == "all")
 
 
 @dataclass(frozen=True)

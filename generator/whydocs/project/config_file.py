@@ -81,6 +81,11 @@ def place_of_setting(root: Path, key: str) -> tuple[str, int]:
     return file.name, _line_of(key, read_text(file))
 
 
+def has_settings_in_pyproject(root: Path) -> bool:
+    file = _config_file(root)
+    return file.name == "pyproject.toml" and _read_file(file) != Config()
+
+
 def _config_file(root: Path) -> Path:
     own = root / "whydocs.toml"
     return own if os.path.lexists(own) else root / "pyproject.toml"

@@ -6,7 +6,7 @@ from whydocs.model.catalog import Capability, Catalog, CatalogDecision, Change, 
 from whydocs.model.decision_json import as_json, decision_data, mark_data
 from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.requirements import requirement_data
-from whydocs.publish.pages.git_dates import GitDates
+from whydocs.publish.git_dates import GitDates
 
 SCHEMA = 1
 

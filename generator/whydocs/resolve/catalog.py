@@ -13,6 +13,7 @@ from whydocs.resolve.checks import counting_files, without_half_checks, without_
 from whydocs.resolve.doubts import with_doubts, with_lapsed_marks
 from whydocs.resolve.impressions import Impressions
 from whydocs.resolve.links import links_of_marks, marked_twins, without_contradicted, without_cycles
+from whydocs.resolve.listing import with_listed_capabilities
 from whydocs.resolve.marks import MarkResolver, without_overruled
 from whydocs.resolve.project_files import ProjectFiles
 from whydocs.resolve.record_copies import with_record_twins, without_copies
@@ -64,7 +65,7 @@ def build_catalog(
     findings = [*_findings_in_files(projects, tags), *tags.diagnostics, *mark_resolver.diagnostics, *cycles, *doubts]
     findings += unclear_links
     specs = _specs(projects, capabilities)
-    return Catalog(
+    catalog = Catalog(
         changes=changes,
         decisions=decisions,
         capabilities=capabilities,
@@ -77,6 +78,7 @@ def build_catalog(
         last_audit=audits[-1] if audits else "",
         own_name=own_name,
     )
+    return with_listed_capabilities(catalog)
 
 
 def _written_marks(project: ProjectFiles) -> Iterator[Mark]:

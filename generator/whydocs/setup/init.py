@@ -10,6 +10,7 @@ from whydocs.model.errors import UsageError, WhydocsError
 from whydocs.project import paths
 from whydocs.project.members import find_members, siblings_of
 from whydocs.setup.agent_tools import TOOLS, add_agent_tools, add_hooks
+from whydocs.setup.first_pages import list_untagged_decisions
 from whydocs.setup.hooks import HOOKS_ON_REQUEST, SETTINGS
 from whydocs.setup.install_address import given_source, installed_source, require_reachable
 from whydocs.setup.instructions import add_instructions, skill_text
@@ -45,6 +46,7 @@ def set_up(project: Project, wishes: Wishes) -> list[Step]:
     with locked(plan.top):
         add_make_target(plan, project.root)
         add_ignore_rules(plan, project.root)
+        list_untagged_decisions(plan, project)
         _add_checks(plan, project, wishes)
         _add_for_agents(plan, project, wishes)
         plan.write()

@@ -13,8 +13,8 @@ from whydocs.model.standing import NOTHING_RECORDED
 from whydocs.model.text import one_line
 from whydocs.publish.decisions.addresses import Viewpoint, page_address
 from whydocs.publish.links import Origin, fragment, is_relative, linked_paths, outside_address
-from whydocs.publish.listing import Listing
 from whydocs.publish.safe_markdown import code_span, escape_text, safe_blocks, safe_inline
+from whydocs.resolve.listing import Listing
 
 _MARK_WORDS: dict[MarkKind, str] = {
     "superseded-by": "as superseded by",
@@ -22,7 +22,6 @@ _MARK_WORDS: dict[MarkKind, str] = {
     "not-reversed-by": "as not reversed by",
     "twin": "as the twin of",
     "not-twin": "as no twin of",
-    "capability": "as a decision on",
     "retired": "as retired",
     "rejected": "as rejected",
     "routine": "as routine",
@@ -205,11 +204,12 @@ class EntryWriter:
 
     def _marks(self, decision: CatalogDecision) -> list[MarkNote]:
         marks = (*self._catalog.changes[decision.change].marks, *decision.marks)
-        return [self._mark(mark) for mark in marks]
+        # The page itself says which capability a decision belongs to.
+        return [self._mark(mark) for mark in marks if mark.kind != "capability"]
 
     def _mark(self, mark: Mark) -> MarkNote:
         what = _MARK_WORDS[mark.kind]
-        if mark.kind in PAIR_KINDS or mark.kind == "capability":
+        if mark.kind in PAIR_KINDS:
             what = f"{what} {self._ref(mark.other)}"
         return MarkNote(what, escape_text(mark.by), escape_text(mark.date), escape_text(one_line(mark.why)))
 

@@ -10,8 +10,8 @@ from whydocs.model.config import Project
 from whydocs.model.standing import Standing
 from whydocs.publish.decisions.addresses import INDEX, Viewpoint, page_address, page_name
 from whydocs.publish.decisions.entries import EntryWriter
-from whydocs.publish.listing import Listing, guess_for_designs, no_guess
 from whydocs.publish.safe_markdown import escape_text
+from whydocs.resolve.listing import Listing, guess_for
 from whydocs.store import Shelf, key_of
 from whydocs.system.parallel import CAN_FORK, map_on_all_cores
 
@@ -66,7 +66,7 @@ class DecisionPages:
         # A team's own template may include any file, so nothing tells when its pages would change.
         self.remembers = remember and self.project.config.templates is None
         self._seen_from = self.project.config.output_dir, self._viewpoint.name
-        guess = guess_for_designs if self.project.config.design_decisions == "all" else no_guess
+        guess = guess_for(self.project.config.untagged_sources)
         self._listing = Listing(catalog, guess, only_project=self._viewpoint.name)
         self._capabilities: dict[str, Capability] = {}  # by the name of its page
         for name, capability in catalog.capabilities.items():

@@ -22,14 +22,15 @@ from whydocs.model.references import change_name, format_reference
 from whydocs.model.text import counted
 from whydocs.project.ignored import IgnoredFiles, top_of
 from whydocs.project.members import publishes_ignored
-from whydocs.publish.listing import Listing
+from whydocs.publish.deleted_specs import with_deleted_specs
+from whydocs.publish.git_dates import dates_from_git
 from whydocs.publish.pages.addresses import Addresses
 from whydocs.publish.pages.badges import BADGE_WORDS, badge_of
-from whydocs.publish.pages.git_dates import dates_from_git
 from whydocs.publish.pages.host import Host, Hosts, find_host
 from whydocs.publish.pages.titles import change_title, readable_period
 from whydocs.publish.safe_markdown import code_span, escape_text, safe_inline
 from whydocs.resolve.exclusion import excluded, published
+from whydocs.resolve.listing import Listing
 from whydocs.resolve.record_index import shown_id
 from whydocs.system.templates import project_environment
 
@@ -281,7 +282,7 @@ def site_context(
     config = project.config
     host = find_host(project, repo_url)
     name = config.site_name or name or _project_name(project, host)
-    shown = published(catalog, config.exclude)
+    shown = with_deleted_specs(project, published(catalog, config.exclude))
     to = replace(to or Addresses(), has_projects=bool(catalog.projects))
     context = Context(project, shown, to, host, name, config.site_url or site_url)
     hidden = excluded(catalog, config.exclude)

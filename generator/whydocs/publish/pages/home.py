@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
+from math import sqrt
 from typing import Any, NamedTuple
 
 from whydocs.model.catalog import CatalogDecision, Change
@@ -21,6 +22,7 @@ from whydocs.publish.pages.titles import change_summary, change_title, subtitle,
 
 _PARTS = 9  # each with its purpose
 _NAMED_PARTS = 40
+_WITHOUT_PURPOSE = 0.5  # such a part explains less
 _KEY_DECISIONS = 6
 _LATEST_CHANGES = 5
 _POINTS_OF_A_CHANGE = 2
@@ -79,7 +81,18 @@ def _parts(summaries: list[Summary]) -> list[Summary]:
     living = [summary for summary in summaries if not summary.retired]
     specified = [summary for summary in living if not summary.proposed]
     described = [each for each in specified or living if each.purpose or each.requirements or each.total]
-    return sorted(described, key=lambda summary: -(summary.requirements + summary.total))
+    # Namesakes, such as mobile-auth and mobile-ui, share their weight. Or one family would stand for the whole system.
+    namesakes: Counter[str] = Counter()
+    weights = {}
+    for summary in sorted(described, key=_size, reverse=True):
+        family = summary.name.partition("-")[0]
+        namesakes[family] += 1
+        weights[summary.name] = _size(summary) / sqrt(namesakes[family])
+    return sorted(described, key=lambda summary: -weights[summary.name])
+
+
+def _size(summary: Summary) -> float:
+    return (summary.requirements + summary.total) * (1 if summary.purpose else _WITHOUT_PURPOSE)
 
 
 def _lately(changes: Sequence[Change]) -> Iterator[_Lately]:
@@ -87,5 +100,8 @@ def _lately(changes: Sequence[Change]) -> Iterator[_Lately]:
     for change in changes:
         if change.stage in ("archived", "in-progress") and not change.stated_standing:
             points = list(map(summarize, islice(what_changes(change), _POINTS_OF_A_CHANGE)))
+            has_opening = change.proposal and change.documents[change.proposal].preamble
+            if not points and (has_opening or change.kind == "adr"):
+                points = [change_summary(change)]
             title = subtitle(change) or change_title(change)
-            yield _Lately(change, title, points or [change_summary(change)])
+            yield _Lately(change, title, points)

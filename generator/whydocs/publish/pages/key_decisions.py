@@ -77,9 +77,6 @@ class KeyDecisions:
             decision.number,  # authors put the main one first
         )
 
-    def _may_be_stale(self, decision: CatalogDecision, capability: str | None) -> bool:
-        return not (decision.is_verified or decision.capabilities or self._written[capability, decision.change])
-
     def _turns(
         self, ranked: list[CatalogDecision], capability: str | None
     ) -> Iterator[tuple[tuple[int, ...], CatalogDecision]]:
@@ -88,7 +85,10 @@ class KeyDecisions:
         for decision in ranked:
             groups = [decision.change, *(self._context.pages_of(decision) if capability is None else ())]
             turn = max(taken[group] for group in groups)
-            yield (not _is_key(decision), self._may_be_stale(decision, capability), turn), decision
+            # Without other grounds, a change gives no more decisions than it worded requirements.
+            has_grounds = decision.is_verified or decision.capabilities
+            is_surplus = not has_grounds and taken[decision.change] >= self._written[capability, decision.change]
+            yield (not _is_key(decision), is_surplus, turn), decision
             taken.update(groups)
 
 

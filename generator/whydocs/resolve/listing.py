@@ -1,7 +1,8 @@
 """Which decisions belong on which capability's page, in docs/decisions/ and on the site."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from whydocs.model.catalog import Catalog, CatalogDecision
 
@@ -16,8 +17,23 @@ def every_guess(decision: CatalogDecision) -> tuple[str, ...]:
     return () if decision.routine else decision.inferred_capabilities
 
 
-def guess_for_designs(decision: CatalogDecision) -> tuple[str, ...]:
-    return every_guess(decision) if decision.phase.source == "design" else ()
+def guess_for(sources: Collection[str]) -> Guess:
+    if not sources:
+        return no_guess
+    return lambda decision: every_guess(decision) if decision.phase.source in sources else ()
+
+
+def with_listed_capabilities(catalog: Catalog) -> Catalog:
+    """An untagged decision's inferred capabilities become those that list it, so that pages, filters and JSON agree."""
+    listing = Listing(catalog)
+    decisions = dict(catalog.decisions)
+    for ref, decision in catalog.decisions.items():
+        names = listing.capabilities_of(decision)
+        if names != decision.inferred_capabilities and not decision.capabilities:
+            twin = decisions[decision.twin or ref]
+            if not twin.capabilities:
+                decisions[ref] = decision._replace(inferred_capabilities=names)
+    return replace(catalog, decisions=decisions)
 
 
 class Listing:
