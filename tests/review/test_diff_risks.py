@@ -134,6 +134,23 @@ def test_a_plan_that_comes_into_force_is_asked_what_it_reverses(repository):
     assert "shorten#plan/D1" not in [each["ref"] for each in data["at_risk"]]
 
 
+def test_a_long_plan_is_folded_and_asks_few_questions(repository):
+    things = ["invoices", "receipts", "avatars", "sessions", "exports", "drafts", "traces"]
+
+    def plan(day, days, why):
+        rules = [f"**Delete {name} after {days} days** — `{name}_table` {why}" for name in things]
+        return phase("Plan", day, *rules)
+
+    repository.log("archive/2026-01-09-keep", plan("2026-01-05", 30, "covers any outage"))
+    repository.commit("Keep")
+    repository.log("shorten", plan("2026-02-01", 7, "fills the disk"))
+    suspects = json.loads(report(repository, "--json"))["may_reverse"]
+    text = report(repository)
+    assert len(suspects) > 3 >= text.count("  - may reverse")
+    assert report(repository, "--full").count("  - may reverse") == len(suspects)
+    assert "### Added (7)\n\n<details>" in text
+
+
 def test_only_the_files_that_differ_are_parsed_for_the_old_side(fetcher, monkeypatch):
     from whydocs.load import load_catalog
     from whydocs.project.settings import open_project

@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from whydocs.model.config import Project
+from whydocs.model.errors import WhydocsError
 from whydocs.model.references import phase_slug
 from whydocs.project.members import find_members
 from whydocs.setup.gitlab import MAIN_FILE, Pipeline
@@ -28,7 +29,7 @@ class Checks:
         self._plan = plan
         self._project = project
         projects = [project, *(member.project for member in find_members(project))]
-        self._source = source._replace(with_formats=any(map(needs_pandoc, projects)))
+        self._source = source._replace(with_formats=any(map(_needs_pandoc, projects)))
         self._name = "whydocs"
         self._command = "whydocs"
         self._is_below_top = project.root != plan.top
@@ -125,6 +126,14 @@ class Checks:
         return render(
             f"init/{template}", name=self._name, whydocs=self._command, source=self._source, scalar=_scalar, **values
         )
+
+
+def _needs_pandoc(project: Project) -> bool:
+    """A project can be set up before its store is on this machine."""
+    try:
+        return needs_pandoc(project)
+    except WhydocsError:
+        return False
 
 
 def _scalar(text: str) -> str:

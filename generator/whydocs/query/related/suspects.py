@@ -30,6 +30,7 @@ class Suspect(NamedTuple):
     score: float  # higher is likelier
     evidence: tuple[str, ...]
     later: CatalogDecision  # the one that may reverse it
+    is_claimed: bool = False  # the later one's prose says so
 
     @property
     def command(self) -> str:
@@ -149,6 +150,7 @@ def _is_worth_asking(pairs: Pairs, found: Scored) -> bool:
 
 def _suspect(pairs: Pairs, found: Scored, ref: str) -> Suspect:
     reasons = evidence(pairs, found.old, found.new)
-    if _is_claimed(pairs, found):
+    is_claimed = _is_claimed(pairs, found)
+    if is_claimed:
         reasons = ("it says that it replaces or amends this", *reasons)
-    return Suspect(pairs.decisions[found.old], found.rank, reasons, pairs.catalog.decisions[ref])
+    return Suspect(pairs.decisions[found.old], found.rank, reasons, pairs.catalog.decisions[ref], is_claimed)

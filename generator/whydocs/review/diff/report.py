@@ -15,6 +15,7 @@ from whydocs.review.diff.bent_tags import BentTag
 from whydocs.review.diff.compare import Edit, Renumbering, Retagging, Reversal
 from whydocs.review.diff.review import Review
 from whydocs.review.diff.risks import likenesses, touched
+from whydocs.review.diff.suspects import worth_asking
 from whydocs.system.templates import render
 from whydocs.text.sentences import first_sentence
 
@@ -22,7 +23,6 @@ MAX_COMMENT = 60_000  # GitHub refuses a comment of over 65,536 characters
 CARRIES = "This changes the lines that carry a decision"
 MAY_CONCERN = "This may concern a decision"
 
-_MOST_SUSPECTS = 3
 _REASON_LENGTH = 240
 _MENTION = re.compile(r"(?<![\w/])@(?=\w)")  # @team, but not me@example.com
 _WORD_JOINER = "&#8288;"
@@ -30,10 +30,10 @@ _WORD_JOINER = "&#8288;"
 
 def review_markdown(review: Review, *, full: bool) -> str:
     """Unless `full`, a long report loses its rationales, then the ends of its lists."""
-    lists: list[Sized] = [review.unread, review.not_compared, review.bent, review.suspects, review.at_risk]
+    suspects = review.suspects if full else worth_asking(review.suspects, review.difference)
+    lists: list[Sized] = [review.unread, review.not_compared, review.bent, suspects, review.at_risk]
     lists += vars(review.difference).values()
     limit = max(len(entries) for entries in lists)
-    suspects = review.suspects if full else _worth_asking(review.suspects)
     text = _rendered(review, suspects, limit, rationales=True)
     while not full and len(text) > MAX_COMMENT:
         text = _rendered(review, suspects, limit, rationales=False)
@@ -77,18 +77,6 @@ def statement_of(decision: CatalogDecision) -> str:
 
 def why_listed(risk: Risk, decision: CatalogDecision) -> str:
     return grounds(risk, f"{decision.title} {decision.rationale}")
-
-
-def _worth_asking(suspects: Sequence[Suspect]) -> list[Suspect]:
-    """The likeliest few, with no decision in two of them."""
-    chosen = []
-    seen: set[str] = set()
-    for suspect in suspects:
-        refs = (suspect.decision.ref, suspect.later.ref)
-        if seen.isdisjoint(refs):
-            chosen.append(suspect)
-            seen.update(refs)
-    return chosen[:_MOST_SUSPECTS]
 
 
 def _reversal_data(reversal: Reversal) -> dict[str, object]:

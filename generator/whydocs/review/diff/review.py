@@ -3,19 +3,19 @@
 from typing import NamedTuple
 
 from whydocs.load.kept_catalog import kept_catalog
-from whydocs.model.catalog import Catalog, CatalogDecision
+from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.query.inquiry import unread_files
-from whydocs.query.related.suspects import Suspect, strong_suspects
+from whydocs.query.related.suspects import Suspect
 from whydocs.query.risk.ranking import Risk
 from whydocs.resolve.exclusion import published
 from whydocs.review.diff.bent_tags import BentTag, bent_tags
 from whydocs.review.diff.compare import Difference, compare
 from whydocs.review.diff.risks import risks_since
+from whydocs.review.diff.suspects import suspects_of
 from whydocs.review.revision import open_past
 from whydocs.review.unread import refuse_unread
-from whydocs.store import Shelf
 
 
 class Review(NamedTuple):
@@ -56,7 +56,7 @@ def review_since(project: Project, revision: str, *, merge_base: bool = False) -
         revision,
         commits[past.top],
         difference,
-        _suspects(project, shown, difference),
+        suspects_of(project, shown, difference),
         [found for found in bent if not _touches(found, hidden)],
         unread_files(earlier_shown),
         past.not_compared(commits),
@@ -64,24 +64,6 @@ def review_since(project: Project, revision: str, *, merge_base: bool = False) -
         risks_since(project, commits[past.top], earlier, later),
         shown,
     )
-
-
-def _suspects(project: Project, catalog: Catalog, difference: Difference) -> list[Suspect]:
-    retitled = [edit.after for edit in difference.reworded if edit.new_title]
-    begun = [edit.after for edit in difference.standing_changed if edit.before.standing == "proposed"]
-    # The catalog lacks what is not published, so its index is not that of `related`.
-    shelf = Shelf(project.root).section("published")
-    suspects: dict[frozenset[str], Suspect] = {}
-    for decision in (*difference.added, *retitled, *begun):
-        for suspect in strong_suspects(catalog, decision.ref, project=project, shelf=shelf):
-            # Twins, and two decisions whose order is unknown, would raise one pair twice.
-            pair = frozenset((_either_twin(decision), _either_twin(suspect.decision)))
-            suspects.setdefault(pair, suspect)
-    return sorted(suspects.values(), key=lambda suspect: -suspect.score)
-
-
-def _either_twin(decision: CatalogDecision) -> str:
-    return min(decision.ref, decision.twin or decision.ref)
 
 
 def _touches(bent: BentTag, changes: set[str]) -> bool:
