@@ -1,8 +1,8 @@
 """What the home page and a capability's page explain."""
 
 import pytest
-
 from built import faults, in_order, page
+
 from scratch import phase
 
 CHANGE = "openspec/changes/archive/2026-01-09-add-cache"
@@ -58,7 +58,7 @@ def test_the_pages_explain_a_project_that_has_no_tags(shop):
     [
         (
             {
-                "README.md": '<h1>Shop</h1>\n<p><a href="x"><img src="b.svg"></a></p>\n\n[Docs](a) · [The long story](b)\n\n'
+                "README.md": '<h1>Shop</h1>\n<a href="x"><img src="b"></a>\n\n[The whole long story of it](b)\n\n'
                 "<p>A shop for <b>bicycles</b> &amp; their parts</p>\n\nFollow [us](c) to hear what is new.\n"
             },
             "A shop for bicycles & their parts.",

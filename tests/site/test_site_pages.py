@@ -24,7 +24,7 @@ def example(tmp_path):
 def test_every_kind_of_page_has_its_content(example):
     assert faults(example.root / "_site") == []
     expected = {
-        "": ["decisions", "3 superseded", "Decisions by week", "Latest reversals", "carrier-sync", "What do we"],
+        "": ["carrier-sync", "Key decisions", "What changed lately", "Latest reversals", "3 superseded", "by week"],
         "sessions": ["June 2026", "Episode, closed", "estimate-arrival", "One carrier dropped", "Rejected ADR 2"],
         "sessions/receive-webhooks": [
             *("Archived 2026-03-13", "Polling has reached", "Design", "Acknowledge first", "Load test", "18,000"),

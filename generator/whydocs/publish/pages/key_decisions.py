@@ -13,6 +13,7 @@ from whydocs.publish.pages.titles import with_stop
 from whydocs.text.sentences import sentences
 
 _REASON_CHARACTERS = 220
+_FENCED = re.compile(r"^ *(```|~~~).*?^ *\1", re.S | re.M)
 _LABELLED_LINE = re.compile(r"\n(?=\*\*)")  # "**Rationale**: " starts a sentence, also without an empty line
 _REASON_LABEL = re.compile(r"^(?:Decision|Choice|Rationale|Why|Reasons?):\s*")
 _RIVAL_LABEL = re.compile(r"(?:Alternative|Option|Rejected|Considered|Trade-?off)", re.I)
@@ -39,8 +40,8 @@ def statement_of(decision: CatalogDecision) -> Statement:
 def _opening(rationale: str) -> str:
     """Whole sentences of plain text, up to the first that leads to something else, such as code or an alternative."""
     text = ""
-    for paragraph in rationale.split("\n\n"):
-        if opens_block(paragraph) and not paragraph.startswith("- "):
+    for paragraph in _FENCED.sub("", rationale).split("\n\n"):
+        if opens_block(paragraph) and not paragraph.startswith(("- ", "* ", "1. ")):
             continue
         for sentence in sentences(_LABELLED_LINE.sub("\n\n", paragraph)):
             plain = _REASON_LABEL.sub("", text_excerpt(sentence, _REASON_CHARACTERS))
@@ -48,7 +49,7 @@ def _opening(rationale: str) -> str:
             if is_too_long or _RIVAL_LABEL.match(plain) or (text and plain.endswith(":")):
                 return text
             if plain:
-                text = f"{text} {with_stop(plain)}".strip()
+                text = f"{text} {plain if plain.endswith(':') else with_stop(plain)}".strip()
     return text
 
 
@@ -67,14 +68,16 @@ class KeyDecisions:
         spread = sorted(self._turns(candidates, capability), key=lambda turn: turn[0])
         return [statement_of(decision) for _, decision in spread[:most]]
 
-    def _rank(self, decision: CatalogDecision, capability: str | None) -> tuple[int, ...]:
+    def _rank(self, decision: CatalogDecision, capability: str | None) -> tuple[int | str, ...]:
         return (
             not _is_key(decision),
             not decision.is_verified,
-            not decision.capabilities,
-            len(decision.title.split()) < _FEWEST_WORDS_OF_A_STATEMENT,
+            decision.phase.source == "session-log" and not decision.twin,  # a log also has the day's small choices
+            decision.phase.source != "adr" and len(decision.title.split()) < _FEWEST_WORDS_OF_A_STATEMENT,
             -self._written[capability, decision.change],
+            not decision.capabilities,
             decision.number,  # authors put the main one first
+            self._context.date_of(decision.phase) or "",  # later ones build on the early ones
         )
 
     def _turns(
