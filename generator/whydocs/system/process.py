@@ -1,13 +1,12 @@
 """Starts other programs in a way that opens no console window on Windows."""
 
 import os
-import subprocess
 import sys
 from collections.abc import Mapping
 
 # For `creationflags`. The child gets a console without a window, and its own children share it.
 # DETACHED_PROCESS would leave it with none, and Windows would then open one for each git that it runs.
-NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+NO_WINDOW = 0x08000000 if sys.platform == "win32" else 0  # CREATE_NO_WINDOW
 
 INSIDE_JUDGE = "WHYDOCS_JUDGE"  # in the environment of a judge, and so of the hooks that its session fires
 
@@ -19,6 +18,8 @@ def is_inside_judge() -> bool:
 
 def start_detached(module: str, *arguments: str, env: Mapping[str, str] | None = None) -> None:
     """Runs one of our modules and returns at once. It outlives the caller, and keeps none of its streams."""
+    import subprocess  # the edit hook imports this module, and mostly starts nothing
+
     subprocess.Popen(
         # -P keeps a project's own files from shadowing our imports.
         [sys.executable, "-P", "-m", module, *arguments],

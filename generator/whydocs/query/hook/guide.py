@@ -13,7 +13,9 @@ from whydocs.query.risk.index import DecisionIndex
 from whydocs.query.why.commits import History, project_files, read_history
 from whydocs.query.why.ties import PathIndex
 from whydocs.store import Shelf
-from whydocs.system.checkout import head_commit
+from whydocs.store.snapshot import stamp
+from whydocs.system.checkout import git_directory, work_tree
+from whydocs.system.repository_files import repository_files
 
 # With no more files than this, making the guide takes little longer than starting another process.
 _FILES_OF_SMALL_PROJECT = 200
@@ -24,7 +26,7 @@ _LONGEST_BUILD = 120  # in seconds; after that, a builder is taken for dead
 
 class Guide(NamedTuple):
     digest: str  # of the catalog
-    head: str | None
+    head: list[int]  # see `_head_stamps`
     cards: dict[str, Card]
     unread: list[str]  # files whose decisions, tags or marks are missing
     decisions: DecisionIndex
@@ -36,11 +38,9 @@ class Guide(NamedTuple):
 
 def guide_now(project: Project) -> Guide | None:
     """The last one that was made, if a new one has to be made in the background."""
-    from whydocs.system.repository_files import repository_files
-
     kept = Shelf(project.root).read("hook", Guide)
     is_outdated = kept is None or kept.digest != current_digest(project)
-    if kept and not is_outdated and kept.head == head_commit(project.root):
+    if kept and not is_outdated and kept.head == _head_stamps(project):
         return kept
     files = kept.files if kept and kept.files else repository_files(project.root)
     if len(files) <= _FILES_OF_SMALL_PROJECT:
@@ -53,7 +53,7 @@ def make_guide(project: Project) -> Guide:
     from whydocs.query.inquiry import Inquiry, lost_links, unread_files
 
     shelf = Shelf(project.root)
-    head = head_commit(project.root)
+    head = _head_stamps(project)
     inquiry = Inquiry(project)
     catalog = inquiry.catalog
     history = read_history(project.root, shelf, _MOST_COMMITS)
@@ -65,11 +65,23 @@ def make_guide(project: Project) -> Guide:
         unread=list(dict.fromkeys(one_line(found.path) for found in gaps)),
         decisions=inquiry.decision_index,
         paths=inquiry.path_index,
-        history=history and history._replace(commits=history.commits[:_MOST_COMMITS]),
+        history=history and _telling(history, inquiry.path_index),
         files=sorted(filter(None, project_files(project.root, ()))),
     )
     shelf.write("hook", guide)
     return guide
+
+
+def _head_stamps(project: Project) -> list[int]:
+    """These change with a commit or a checkout, and are quicker to get than git's answer."""
+    top = work_tree(project.root)
+    return [stamp(f"{git_directory(top)}/{name}") for name in ("HEAD", "logs/HEAD", "reftable")] if top else []
+
+
+def _telling(history: History, paths: PathIndex) -> History:
+    """Without the commits that tie no file to a decision."""
+    commits = [each for each in history.commits[:_MOST_COMMITS] if each.old_names or paths.changes.of_commit(each)]
+    return history._replace(commits=commits)
 
 
 def _start_builder(project: Project) -> None:
