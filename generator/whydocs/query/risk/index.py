@@ -17,6 +17,6 @@ class DecisionIndex(NamedTuple):
 
     entries: dict[str, Entry]  # by reference, newest first
     # For each term, how much it says of each decision that has it, by place in `entries`. A question unpacks a few.
-    weights: dict[str, bytes]
+    weights: dict[str, memoryview]
     evidence: list[tuple[str, Evidence]]  # with its decision's reference, and at its recorded place
     record_folders: list[str]  # what lies there is no code

@@ -80,7 +80,7 @@ def _terms(catalog: Catalog, decision: CatalogDecision) -> Counter[str]:
     return Counter(terms("\n".join(texts)))
 
 
-def _weights(counts: Sequence[Counter[str]], code: _CodeWords) -> dict[str, bytes]:
+def _weights(counts: Sequence[Counter[str]], code: _CodeWords) -> dict[str, memoryview]:
     usual_length = sum(each.total() for each in counts) / max(len(counts), 1) or 1
     shares: defaultdict[str, dict[int, float]] = defaultdict(dict)
     for place, count in enumerate(counts):
@@ -93,7 +93,7 @@ def _weights(counts: Sequence[Counter[str]], code: _CodeWords) -> dict[str, byte
         worth *= sqrt(_rareness(len(shares[term]), len(counts)))
         worth *= _rareness(code.users.get(_checksum(term), 1), code.files)
         largest_first = sorted(shares[term].items(), key=lambda item: -item[1])
-        weights[term] = msgpack.encode({place: worth * share for place, share in largest_first})
+        weights[term] = memoryview(msgpack.encode({place: worth * share for place, share in largest_first}))
     return weights
 
 

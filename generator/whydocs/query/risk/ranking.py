@@ -184,6 +184,8 @@ class Ranker:
 
     def _evidence_in(self, path: str, lines: Sequence[str]) -> dict[str, list[Sighting]]:
         """Where in these lines each decision's evidence lies."""
+        if not self._index.evidence:
+            return {}
         seen: defaultdict[str, list[Sighting]] = defaultdict(list)
         for sighting in self._finder.sightings(lines):
             seen[sighting.fingerprint].append(sighting)

@@ -39,7 +39,7 @@ def build_path_index(catalog: Catalog, shelf: Shelf) -> PathIndex:
         for key, mention in reading.mentions:
             mentions[key].append(mention)
     index = PathIndex(
-        mentions={key: msgpack.encode(found) for key, found in mentions.items()},
+        mentions={key: memoryview(msgpack.encode(found)) for key, found in mentions.items()},
         decisions_of=defaultdict(list),
         terms={},
         routine=set(),

@@ -54,7 +54,7 @@ class Mention(NamedTuple):
 
 
 class PathIndex(NamedTuple):
-    mentions: dict[str, bytes]  # by the path's key, each list packed, since a question needs only a few
+    mentions: dict[str, memoryview]  # by the path's key, each list packed, since a question needs only a few
     decisions_of: dict[str, list[str]]  # by owner: the references that lists show
     terms: dict[str, str]  # of each of those, with spaces around each; newest decision first
     routine: set[str]
