@@ -24,6 +24,7 @@ from whydocs.code.hunks import Edit, hunks
 from whydocs.model.marks import Mark
 from whydocs.model.verification import Evidence, Verification
 from whydocs.project.settings import open_project
+from whydocs.query.hook.reminder import worth_telling
 from whydocs.query.inquiry import Inquiry
 from whydocs.query.risk.answer import grounds, line_of
 from whydocs.query.why.path_keys import Place
@@ -35,6 +36,7 @@ ROWS = (
     "the hook names it",
     "the hook speaks on a harmless edit",
     "why PATH:LINE has it in its first three",
+    "why PATH has it in its first five",
 )
 Label = dict[str, Any]
 
@@ -49,8 +51,6 @@ def edit_of(root: Path, label: Label) -> Edit:
 
 
 def outcomes(inquiry: Inquiry, label: Label) -> dict[str, bool]:
-    from whydocs.query.hook.reminder import worth_telling
-
     edit = edit_of(inquiry.project.root, label)
     risks = inquiry.at_risk([edit])
     told = [risk.ref for risk in worth_telling(risks)]
@@ -66,6 +66,7 @@ def outcomes(inquiry: Inquiry, label: Label) -> dict[str, bool]:
         ROWS[0]: has_it([risk.ref for risk in risks[:3]]),
         ROWS[1]: has_it(told),
         ROWS[3]: has_it([reason.decision.ref for reason in reasons[:3]]),
+        ROWS[4]: has_it([reason.decision.ref for reason in inquiry.why([Place(edit.path)]).reasons[:5]]),
     }
 
 

@@ -21,6 +21,7 @@ from whydocs.code.patches import edits_of, read_patch
         ("a.py", "f(strict)\ng(strict)", "f(loose)\ng(loose)", [2]),
         ("a.ts", "/* one\n two */ f() // x", "/* three\n */ f() // y", []),
         ("a.ts", 'get("http://a/one")', 'get("http://a/two")', [1]),
+        ("a.ts", "f('a', b)", 'f(\n  "a",\n  b,\n);', []),
         ("a.md", "# One", "# Two", [1]),
         ("docs/a.md", "# One", "# Two", []),
         ("tests/test_a.py", "a()", "a()\nb()", []),
@@ -35,7 +36,7 @@ def test_wording_is_no_logic(path, old, new, lines):
 
 @pytest.mark.parametrize(
     ("new", "expected"),
-    [("f(True, 5, 'a')", True), ("f(False, 9, 'a')", True), ('f(False, 5, "a")', False), ("g(False, 5, 'a')", False)],
+    [("f(True, 5, 'a')", True), ("f(False, 9, 'a')", True), ("g(False, 5, 'a')", False)],
 )
 def test_a_changed_value_is_told_from_tidying(new, expected):
     [hunk] = logic_hunks(Edit("a.py", ["f(False, 5, 'a')"], [new]))

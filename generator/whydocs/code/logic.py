@@ -24,7 +24,7 @@ _COMMENT_OF_KIND = {kind: comment for comment, kinds in _COMMENTS.items() for ki
 _MESSAGE_CALL = r"(?: \b(?:print\w*|echo|debug|info|warn|warning|error|exception|log) | Error | Exception ) [!(\s]+ f?"
 
 _VALUE = rf"{_STRING} | \b\d[\w.]* | \b(?i:true|false|yes|no|on|off|none|null|nil)\b"
-_STRING_SIGNS = re.compile(r"[\s\"'`]")  # a formatter may change these
+_FORMATTERS_SIGNS = re.compile(r"[\s\"',;]")
 _TOKEN = re.compile(r"\w+|==|\S")
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?|__tests__|e2e)/|(?:^|/)test_|[._](?:test|spec)\.\w+$|Tests?\.\w+$")
 # Other Markdown may be what a program or an agent runs.
@@ -51,14 +51,15 @@ def logic_hunks(edit: Edit) -> Iterator[Hunk]:
     for hunk in found:
         is_added_test = is_test(edit.path) and not any(map(str.strip, hunk.removed))
         swaps = {(swap.old, swap.new) for swap in _swaps(hunk)}
-        if not is_added_test and not (swaps and swaps <= renames):
+        is_rename = bool(swaps) and swaps <= renames
+        if not (is_added_test or is_rename or _only_reformats(hunk)):
             yield hunk
 
 
 def changes_only_values(hunk: Hunk) -> bool:
     """Such as a limit, a default or a version. No tidying does that."""
     old, new = (squeezed(re.sub(_VALUE, "0", "\n".join(lines), flags=re.X)) for lines in (hunk.removed, hunk.added))
-    return old == new and _STRING_SIGNS.sub("", "".join(hunk.removed)) != _STRING_SIGNS.sub("", "".join(hunk.added))
+    return old == new
 
 
 def is_test(path: str) -> bool:
@@ -83,6 +84,10 @@ def _without_wording(path: str, lines: Sequence[str]) -> Sequence[str]:
     # A string is matched too, so that a comment's sign inside it starts no comment.
     pattern = f"{comment} | (?P<call>{_MESSAGE_CALL}) (?:{_STRING}) | (?P<string>{_STRING})"
     return re.sub(pattern, kept, "\n".join(lines), flags=re.VERBOSE | re.MULTILINE).split("\n")
+
+
+def _only_reformats(hunk: Hunk) -> bool:
+    return _FORMATTERS_SIGNS.sub("", "".join(hunk.removed)) == _FORMATTERS_SIGNS.sub("", "".join(hunk.added))
 
 
 def _renames(found: Sequence[Hunk]) -> set[tuple[str, str]]:

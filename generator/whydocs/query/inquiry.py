@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from whydocs.query.search.meaning import Progress
     from whydocs.query.search.searcher import Searcher
     from whydocs.query.show import Story
-    from whydocs.query.why.answer import Explanation
+    from whydocs.query.why.answer import Explanation, Reason
     from whydocs.query.why.path_keys import Place
     from whydocs.query.why.ties import PathIndex
     from whydocs.query.why.tracer import Tracer
@@ -125,6 +125,14 @@ class Inquiry:
         tied, limits = findings(self.catalog, self.ranker(place.path for place in places), places)
         reasons = in_order(self.catalog, tied)
         return Explanation([reason for reason in reasons if filters.admit_decision(reason.decision)], limits)
+
+    def tied_to(self, places: Sequence[Place]) -> list[Reason]:
+        """As `why`, by ties alone. It needs no index of words, which is slow to make where nothing is remembered."""
+        from whydocs.query.why.answer import in_order
+        from whydocs.query.why.ties import closest_of_each
+
+        tracer = self._tracer(place.path for place in places)
+        return in_order(self.catalog, closest_of_each(tied for place in places for tied in tracer.trace(place)))
 
     def at_risk(self, edits: Sequence[Edit], among: Container[str] | None = None) -> list[Risk]:
         """The decisions that the edits may break, the likeliest first. `among` holds the references to consider."""

@@ -64,7 +64,7 @@ def _anchored_decisions(place: Place, anchors: list[str], start: Path) -> Anchor
     try:
         inquiry = Inquiry(open_project(start), remember=False)
         asked = [path_keys.Place(paths.relative(inquiry.project, place.root / path)) for path in anchors]
-        reasons = inquiry.why(asked).reasons
+        reasons = inquiry.tied_to(asked)
     except WhydocsError as error:  # the rest is still worth reading
         is_no_project = isinstance(error, UsageError) and find_root(start) is None
         return AnchoredDecisions([], [], "" if is_no_project else str(error))

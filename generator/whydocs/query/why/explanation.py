@@ -11,7 +11,7 @@ from whydocs.query.risk.answer import grounds
 from whydocs.query.risk.ranking import LIKELY, Ranker, Risk
 from whydocs.query.why.commits import Commit
 from whydocs.query.why.path_keys import Place
-from whydocs.query.why.ties import Tie, Tied
+from whydocs.query.why.ties import Tie, Tied, closest_of_each
 from whydocs.system.git import GitError
 
 _MOST_FOR_LINES = 8
@@ -37,10 +37,7 @@ def findings(catalog: Catalog, ranker: Ranker, places: Sequence[Place]) -> Findi
         else:
             risks = _for_file(ranker, place, lines, notes)
         tied += [Tied(risk.ref, risk.score, _tie(catalog, risk)) for risk in risks]
-    closest: dict[str, Tied] = {}
-    for each in sorted(tied, key=lambda each: -each.strength):
-        closest.setdefault(each.ref, each)
-    return Findings(list(closest.values()), notes)
+    return Findings(closest_of_each(tied), notes)
 
 
 def _for_file(ranker: Ranker, place: Place, lines: list[str], notes: list[str]) -> list[Risk]:

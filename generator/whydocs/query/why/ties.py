@@ -128,6 +128,14 @@ def ranked(index: PathIndex, ties: Iterable[Tie], paths: Iterable[str]) -> list[
     return sorted(found, key=lambda tied: -tied.strength)
 
 
+def closest_of_each(tied: Iterable[Tied]) -> list[Tied]:
+    """Each decision once, the strongest first."""
+    closest: dict[str, Tied] = {}
+    for each in sorted(tied, key=lambda each: -each.strength):
+        closest.setdefault(each.ref, each)
+    return list(closest.values())
+
+
 def _shared_out(index: PathIndex, tie: Tie) -> Tie:
     """A tie to a change with many decisions says less about each. A line's still comes before any other."""
     if tie.kind == "line":
