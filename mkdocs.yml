@@ -58,6 +58,7 @@ nav:
       - reference/design-format.md
       - reference/adr-format.md
       - reference/status.md
+      - reference/specs.md
       - reference/references.md
       - reference/marks.md
       - reference/json.md
