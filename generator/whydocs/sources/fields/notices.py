@@ -31,8 +31,8 @@ _CLOSING_REMARK = re.compile(r" \((?=[^()]*\)\W*$)")  # "It is fast (withdrawn, 
 
 def split_title(title: str, line: int = 1) -> tuple[str, Status | None]:
     """The title without the status that it carries, and that status."""
-    text = mask_code(title).translate(WIDE_SIGNS)
-    found = _IN_TITLE.search(text) if WORDS.are_in(text) else None
+    text = mask_code(title).translate(WIDE_SIGNS) if WORDS.are_in(title) else ""
+    found = _IN_TITLE.search(text)
     while found:
         rest = (title[: found.start()] + title[found.end() :]).strip()
         said = _without_label(found[str(found.lastgroup)].replace("*", ""))

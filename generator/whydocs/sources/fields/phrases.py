@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from whydocs import languages
@@ -12,6 +13,7 @@ _LETTERS = re.compile("[a-zß-öø-ɏа-ӿḀ-ỿ]+")
 _TOKEN = re.compile(rf"{_LETTERS.pattern}|\S")  # a word of such letters, or any other sign
 _JOINT = re.compile(r"[\s_-]+")  # "superseded-in-part" is "superseded in part"
 _SIGNS = re.compile(r"(?:[^\w\ue000-\uf8ff]|_)*")  # the private characters stand for records; see mentions.py
+_SIGNS_AS_SPACES = bytes(code if code > 127 or chr(code).islower() else ord(" ") for code in range(256))
 _LONGEST_PHRASE = 60
 
 
@@ -38,10 +40,7 @@ class Phrases:
         return next((found for found in self.all_in(text) if found.end == end), None)
 
     def all_in(self, text: str) -> Iterator[Found]:
-        tokens = _tokens(text)
-        openers = [first for first in self._by_first_token.keys() & tokens if self._may_open(first, tokens)]
-        if not openers:
-            return
+        openers = self._openers(text)
         lower, end = _in_lower_case(text), 0
         for start in sorted(start for first in openers for start in _starts_of(first, lower)):
             token = _TOKEN.match(lower, start)
@@ -50,7 +49,7 @@ class Phrases:
                 yield found
 
     def are_in(self, text: str) -> bool:
-        return next(self.all_in(text), None) is not None
+        return bool(self._openers(text)) and any(self.all_in(text))
 
     def meaning(self, text: str) -> str | None:
         """Of a text that is one phrase and no more."""
@@ -63,9 +62,15 @@ class Phrases:
             text = without_signs(text[found.end :])
         return text
 
-    def _may_open(self, first: str, tokens: frozenset[str]) -> bool:
-        """A quick test: a phrase that opens so needs all its words."""
-        return any(map(tokens.issuperset, map(_tokens_of_phrase, self._by_first_token[first])))
+    def _openers(self, text: str) -> set[str]:
+        """A quick test: the first token of each phrase whose words are all in the text."""
+        words = _words_in(text)
+        openers = set()
+        for longest in self._longest_words & words:
+            for first, needed in self._by_longest_word[longest]:
+                if words.issuperset(needed):
+                    openers.add(first)
+        return openers
 
     def _starting_with(self, token: re.Match[str], text: str) -> Found | None:
         start = token.start()
@@ -87,6 +92,19 @@ class Phrases:
             if token := _TOKEN.match(phrase):
                 phrases.setdefault(token[0], []).append(phrase)
         return phrases
+
+    @cached_property
+    def _by_longest_word(self) -> dict[str, list[tuple[str, set[str]]]]:
+        """Each phrase's first token and its words. A long word is in few texts, unlike "not" or "to"."""
+        found: dict[str, list[tuple[str, set[str]]]] = {}
+        for first, phrases in self._by_first_token.items():
+            for words in map(_words_of_phrase, phrases):
+                found.setdefault(max(words, key=len), []).append((first, words))
+        return found
+
+    @cached_property
+    def _longest_words(self) -> set[str]:
+        return set(self._by_longest_word)
 
 
 def _end_of(phrase: str, lower: str, position: int) -> int:
@@ -115,14 +133,20 @@ def _is_inside_a_word(lower: str, position: int) -> bool:
     return letters is not None and letters.end() > position
 
 
-@cache
-def _tokens_of_phrase(phrase: str) -> list[str]:
-    return _TOKEN.findall(phrase)
+def _words(text: str) -> set[str]:
+    """The tokens, less the signs and digits of ASCII. Bytes are cut several times as fast as a pattern does it."""
+    spaced = _in_lower_case(text).encode(errors="replace").translate(_SIGNS_AS_SPACES).decode()
+    words = set(spaced.split())
+    if not spaced.isascii():
+        mixed = list(filterfalse(str.isascii, words))
+        words.difference_update(mixed)
+        words.update(_TOKEN.findall(" ".join(mixed)))
+    words.add("")  # so a phrase of signs alone has a word that every text has
+    return words
 
 
-@lru_cache(maxsize=256)  # several lists are looked for in each text
-def _tokens(text: str) -> frozenset[str]:
-    return frozenset(_TOKEN.findall(_in_lower_case(text)))
+_words_of_phrase = cache(_words)
+_words_in = lru_cache(maxsize=256)(_words)  # several lists are looked for in each text
 
 
 def without_signs(text: str) -> str:

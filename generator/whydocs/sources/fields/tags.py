@@ -32,7 +32,8 @@ _SAYS_BY = re.compile(r"\w+[ _-]?by\b", re.I)  # "superseded-by"
 
 # Another verb in place of a tag's: `replaces: add-cache#plan/D1`, `refined-by: ADR-4`.
 _OTHER_WORD = re.compile(
-    r"""`(?: (?P<whole> replac|overrid+|overrul|overturn|revers|revert|revok|obsolet|deprecat|retir|cancel+|undo )
+    r"""` (?= [a-z_\ -]++ [:：] )  # which few code spans pass
+    (?: (?P<whole> replac|overrid+|overrul|overturn|revers|revert|revok|obsolet|deprecat|retir|cancel+|undo )
            | updat|modifi|chang|revis|refin|narrow|extend|correct|adjust
     ) (?:e?[sdn]?) (?P<by>[ _-]by)? \ ?[:：]\ ? (?P<value> [\w:/.-]+\#[\w/.-]+ | ADR[ -]?\d+ ) [^`\n]* `""",
     re.I | re.X,
@@ -43,7 +44,10 @@ BETWEEN_TAGS = re.compile(r"[\s,;()\[\]]*(?:and\s+)?")
 
 # A tag's words, wherever the backticks are: "architectural: `caching`".
 _MENTION = re.compile(r"(`?)(architectural|supersedes|amends)(`?)[ \t]*:\s*`?([\w/#-]+)", re.I)
-_MENTION_OPENINGS = [kind + end for kind in get_args(TagKind) for end in (":", "`:")]
+# The colon of each. A search that starts from a fixed character is many times faster.
+_COLON_OF_MENTION = re.compile(
+    f":(?:{'|'.join(f'(?<={kind}{end})' for kind in get_args(TagKind) for end in (':', '`:'))})", re.I
+)
 _SENTENCE_GOES_ON = re.compile(r"`?\)?(?:[.,;]|\s?[^\W\d]|\s\()")
 
 
@@ -170,15 +174,17 @@ def misplaced_tags(tree: Tree, decisions: Iterable[Decision], *, has_link_fields
     """
     read: Counter[tuple[str, int]] = Counter()
     for decision in decisions:
-        read.update((tag.kind, line) for tag, line in zip(decision.tags, decision.tag_lines, strict=True))
+        if decision.tag_lines:
+            read.update((tag.kind, line) for tag, line in zip(decision.tags, decision.tag_lines, strict=True))
     text = "\n".join(tree.lines)
-    if sum(map(text.lower().count, _MENTION_OPENINGS)) <= read.total() and not _OTHER_WORD.search(text):
+    if len(_COLON_OF_MENTION.findall(text)) <= read.total() and not _OTHER_WORD.search(text):
         return []
     quoted = tree.quoted_lines()
     found = []
     for line, (words, below) in enumerate(pairwise([*tree.lines, ""]), 1):
         is_quoted = line - 1 in quoted
-        for mention in _MENTION.finditer(words):
+        names_a_kind = any(map(words.lower().__contains__, _KINDS.values()))
+        for mention in _MENTION.finditer(words) if names_a_kind else ():
             kind = mention[2].lower()
             read[kind, line] -= 1
             if read[kind, line] < 0 and (_is_span(mention) or not has_link_fields):
