@@ -76,6 +76,7 @@ def test_an_empty_template_gets_no_note():
         "## 决策\n### 决策 1：Key by path\nCheap.\n### 决策二——Expire hourly\nFresh.",
         "## Decisiones\n- **Decisión**: Key by path. Cheap.\n- Decisión: Expire hourly. Fresh.",
         "##Decisions\n###\xa0D1:\xa0Key by path\nCheap.\n###D2: Expire hourly\nFresh.",
+        "\x1b[1m## Decisions\x1b[0m\n### D1: Key by path\nCheap.\n\x1b[1;32m### D2: Expire hourly\x1b[m\nFresh.",
         "## Decisions\n1.**Key by path** — Cheap.\n2.\xa0**Expire hourly** — Fresh.",
         "## 决策\n- Key by path——Cheap.\n- Expire hourly。Fresh.",
     ],

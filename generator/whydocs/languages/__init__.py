@@ -30,9 +30,14 @@ def _text(code: str) -> str:
 
 
 @cache
-def _table(code: str, table: str) -> dict[str, list[str]]:
-    """Parsing every file whole would be a sixth of a search, which needs one table."""
-    for part in _TABLE_START.split(_text(code)):
+def _parts(code: str) -> list[str]:
+    return _TABLE_START.split(_text(code))
+
+
+@cache
+def lists_of(code: str, table: str) -> dict[str, list[str]]:
+    """One table of one language. Parsing every file whole would be a sixth of a search, which needs one table."""
+    for part in _parts(code):
         if part.startswith(f"[{table}]"):
             lists: dict[str, list[str]] = tomllib.loads(part)[table]
             return lists
@@ -43,14 +48,16 @@ def _table(code: str, table: str) -> dict[str, list[str]]:
 def words(name: str) -> frozenset[str]:
     """One list, such as "headings.decisions", in all languages together."""
     table, key = name.split(".")
-    if key not in _table("en", table):
+    if key not in lists_of("en", table):
         raise KeyError(f"en.toml has no list '{name}'")
-    listed = (word for code in codes() for word in _table(code, table).get(key, ()))
+    listed = (word for code in codes() for word in lists_of(code, table).get(key, ()))
     return frozenset(form for word in listed for form in _forms(word))
 
 
 def _forms(word: str) -> list[str]:
     """From "rejeté{,e}" to "rejeté" and "rejetée"."""
+    if "{" not in word:
+        return [word]
     parts = re.split("[{}]", word)
     choices = [part.split(",") if place % 2 else [part] for place, part in enumerate(parts)]
     return ["".join(form) for form in product(*choices)]
@@ -59,7 +66,7 @@ def _forms(word: str) -> list[str]:
 @cache
 def meanings(table: str) -> dict[str, str]:
     """Each word of a table, in all languages, with the name of the list that holds it."""
-    return {word: key for key in _table("en", table) for word in words(f"{table}.{key}")}
+    return {word: key for key in lists_of("en", table) for word in words(f"{table}.{key}")}
 
 
 def any_of(choices: Iterable[str]) -> str:

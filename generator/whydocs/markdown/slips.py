@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from whydocs.markdown.tree import Tree
+from whydocs.model.text import COLOUR_CODE
 
-# A line that opens with a byte order mark, "##Phase", "1.**", a no-break space after its marker, or "•".
-_SUSPECT = re.compile(r"\n(?:\ufeff|#++[^ \n]|\d++[.)][*\xa0]|[-*]\xa0|•)")
+# A line that opens with a byte order mark, a colour code, "##Phase", "1.**", a no-break space after its marker, or "•".
+_SUSPECT = re.compile(r"\n(?:[\ufeff\x1b]|#++[^ \n]|\d++[.)][*\xa0]|[-*]\xa0|•)")
 _HEADING = re.compile(r"(?P<marks>#{1,6}+)(?P<space>\s*)(?P<title>.*)")
 # The marker of such an item.
 _ITEM = re.compile(r"(\d{1,9}[.)]|[-*•])(?:\xa0\s*|(?<=[.)])(?=\*\*)|(?<=•)\s*)")
@@ -31,7 +32,7 @@ def mended(text: str, as_typed: Tree, slips: Slips) -> str:
         if index in quoted:
             continue
         # Joining two files leaves the second one's byte order mark in the middle.
-        if heading := _HEADING.match(line.removeprefix("\ufeff")):
+        if heading := _HEADING.match(COLOUR_CODE.sub("", line).removeprefix("\ufeff")):
             marks, space, title = heading.groups()
             if space or (len(marks) > 1 and slips.is_known_title(title)):  # "#12 is fixed" cites an issue
                 lines[index] = f"{marks} {title}"

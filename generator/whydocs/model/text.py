@@ -2,6 +2,7 @@
 
 import re
 
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # a terminal's
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _CONTROL_OR_BREAK = re.compile("[\0-\x1f\x7f-\x9f]")
 

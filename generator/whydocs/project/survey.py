@@ -16,6 +16,8 @@ from whydocs.system.checkout import common_directory, git_directory, work_tree
 
 # Git's index shows every tracked file. To notice new ones too, this many folders are checked, the shallowest first.
 _MOST_WATCHED = 300
+# Most of a project's folders lie here. Discovery lists them, and the search passes over them.
+_CHANGES = ("openspec/changes",)
 # A document, or a numbered file that may be a record in another format.
 _MAY_MATTER = re.compile(rf"(?:{'|'.join(map(re.escape, RECORD_ENDINGS))}|0\d\d[^/]*)$", re.I)
 
@@ -56,7 +58,7 @@ def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
     from whydocs.system.repository_files import repository_files
 
     began = time.time_ns()
-    files = repository_files(root)
+    files = repository_files(root, without=_CHANGES)
     folders = _folders_of(files)
     parents = (posixpath.dirname(folder) for folder in folders if folder.endswith("/openspec"))
     openspec_roots = sorted(parent for parent in parents if holds_openspec(root / parent))

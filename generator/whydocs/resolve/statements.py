@@ -8,7 +8,7 @@ from functools import cached_property
 from whydocs.model.catalog import Phase
 from whydocs.model.records import Decision
 from whydocs.text.sentences import clauses
-from whydocs.text.words import stems, subject_stems
+from whydocs.text.words import stems, subject_stems, tells_subject
 
 _CITATION = re.compile(r"\bD-?(\d{1,6}[a-z]?)\b")  # "as D3 says"
 # "Keep it on disk, not in memory"
@@ -151,7 +151,7 @@ def _chooses_otherwise(logged: Statement, designed: Statement) -> bool:
 
 def _longer_words(text: str) -> set[str]:
     """Two letters, as in "S3" or "py", can be a whole choice, but say little about how alike two texts are."""
-    return {word for word in subject_stems(text) if len(word) > 2 or not word.isascii()}
+    return {word for word in set(stems(text)) if (len(word) > 2 or not word.isascii()) and tells_subject(word)}
 
 
 def _shared_reasons(one: Statement, other: Statement) -> set[str]:

@@ -28,14 +28,15 @@ class _Tree(NamedTuple):
     ignored: list[str]
 
 
-def repository_files(folder: Path) -> list[str]:
+def repository_files(folder: Path, without: Sequence[str] = ()) -> list[str]:
     """The files below a folder that are tracked, or new and not ignored: sorted, relative, with forward slashes.
 
     It costs one call of git, which opens no file. So a name may be a link, a submodule, or a file just deleted.
+    The folders in `without` are not entered.
     """
-    names = _ask_git(folder, "--cached")
+    names = _ask_git(folder, "--cached", "--", *(f":(exclude){inner}/" for inner in without))
     if names is None:
-        names = _walk(folder).files
+        names = _walk(folder, without).files
     return sorted(set(names))
 
 
@@ -56,7 +57,7 @@ def _ask_git(folder: Path, *options: str) -> list[str] | None:
     return [name.rstrip("/") for name in listing.split("\0") if name]
 
 
-def _walk(folder: Path) -> _Tree:
+def _walk(folder: Path, without: Sequence[str] = ()) -> _Tree:
     tree = _Tree([], [])
     pending = [("", _rules_above(folder))]
     # The list grows as it is read, so the shallowest folders come first.
@@ -70,7 +71,7 @@ def _walk(folder: Path) -> _Tree:
                 tree.ignored.append(path)
             elif not is_folder:
                 tree.files.append(path)
-            else:
+            elif path not in without:
                 pending.append((f"{path}/", rules))
     return tree
 

@@ -51,7 +51,7 @@ def is_ambiguous(text: str) -> bool:
 
 def month_name(day: str) -> str:
     """Such as "May 2026", whatever the locale."""
-    name = languages.language("en")["text"]["months"][int(day[5:7]) - 1]
+    name = languages.lists_of("en", "text")["months"][int(day[5:7]) - 1]
     return f"{name.title()} {day[:4]}"
 
 
@@ -81,7 +81,7 @@ def _month_number(written: str) -> int:
 def _months() -> dict[str, int]:
     numbers = {}
     for code in languages.codes():
-        for place, name in enumerate(languages.language(code).get("text", {}).get("months", ())):
+        for place, name in enumerate(languages.lists_of(code, "text").get("months", ())):
             numbers[name] = place % 12 + 1
     return numbers
 

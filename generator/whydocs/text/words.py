@@ -36,9 +36,8 @@ def terms(text: str) -> list[str]:
 
     "PhaseRecord" gives "phaserecord", "phase", "record" and "`phaserecord`".
     """
-    # Most of a build's indexing is spent here. Bytes are quick to cut, and leave few distinct tokens.
     found: list[str] = []
-    for token in text.encode(errors="replace").translate(_SEPARATORS_AS_SPACES).split():
+    for token in _tokens(text):
         found += _terms_of_token(token)
     return found
 
@@ -46,8 +45,8 @@ def terms(text: str) -> list[str]:
 def stems(text: str) -> list[str]:
     """The stem of each word that is no stop word, in order. An unspaced script gives pairs of characters."""
     found: list[str] = []
-    for word in words(text):
-        found += _stems_of_word(word)
+    for token in _tokens(text):
+        found += _stems_of_token(token)
     return found
 
 
@@ -120,6 +119,16 @@ def stop_words() -> frozenset[str]:
 
 def has_unspaced(text: str) -> bool:
     return not text.isascii() and re.search(_UNSPACED_RUN, text) is not None
+
+
+def _tokens(text: str) -> list[bytes]:
+    """Most of a build's indexing is spent on these. Bytes are quick to cut, and leave few distinct tokens."""
+    return text.encode(errors="replace").translate(_SEPARATORS_AS_SPACES).split()
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _stems_of_token(token: bytes) -> tuple[str, ...]:
+    return tuple(term for word in words(token.decode()) for term in _stems_of_word(word))
 
 
 @lru_cache(maxsize=_MOST_REMEMBERED)

@@ -1,7 +1,6 @@
 """Stores the new messages of one transcript."""
 
 import os
-import re
 import sqlite3
 import stat
 from collections import Counter
@@ -18,13 +17,12 @@ from whydocs.memory.transcripts.formats import READER_VERSION, BadLine, Transcri
 from whydocs.memory.transcripts.line_reader import MAX_LINE_BYTES, Line, Position, open_transcript, read_lines, resume
 from whydocs.memory.transcripts.spoken import Said
 from whydocs.model.errors import FileError
-from whydocs.model.text import printable
+from whydocs.model.text import COLOUR_CODE, printable
 from whydocs.secrets.sanitize import sanitize
 
 MAX_MESSAGE_CHARS = 10_000
 _FIELD_CHARS = 200  # of an id or a time
 # Such as ESC[1;32m in pasted terminal output, where it would join the next word.
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _STAMP_START = f"v{READER_VERSION} "
 _TOO_LONG = f"over the line length limit of {MAX_LINE_BYTES:,} bytes"
 
@@ -165,7 +163,7 @@ def _read(reader: TranscriptReader, line: Line, result: Ingested) -> Said | None
 
 
 def _storable(said: Said) -> Said:
-    plain = printable(_COLOUR_CODE.sub("", said.text))
+    plain = printable(COLOUR_CODE.sub("", said.text))
     # Cutting first could leave half a secret that no pattern knows.
     text = sanitize(plain).text[:MAX_MESSAGE_CHARS]
     return Said(printable(said.uuid[:_FIELD_CHARS]), said.role, text, printable(said.timestamp[:_FIELD_CHARS]))

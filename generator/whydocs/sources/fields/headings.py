@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
-from whydocs.languages import language
+from whydocs.languages import lists_of
 from whydocs.sources.fields.bare_words import (
     LONGEST_HEADING,
     bare_words,
@@ -114,7 +114,7 @@ def _kind_of_part(words: str) -> DecisionsHeading | None:
 
 
 def _may_follow(head: str, words: str) -> bool:
-    if head in language("en")["headings"]["decisions"]:
+    if head in lists_of("en", "headings")["decisions"]:
         return _is_tail(words)
     # Other languages put their qualifiers here: "Decisiones de arquitectura".
     return len(words.split()) <= _MOST_WORDS_AROUND + 1

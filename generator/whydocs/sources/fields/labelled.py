@@ -19,7 +19,7 @@ from whydocs.sources.fields.wording import LINK_START, Definitions, wording
 from whydocs.sources.metadata import Facts, read_yaml
 from whydocs.text.dates import read_date
 
-_LABELS = Phrases(*(f"fields.{name}" for name in languages.language("en")["fields"]))
+_LABELS = Phrases(*(f"fields.{name}" for name in languages.lists_of("en", "fields")))
 
 _LABEL = re.compile(
     rf"""(?: ^ [^\w\n{LINK_START}]{{0,4}}             # at the start of a line, maybe after an emoji

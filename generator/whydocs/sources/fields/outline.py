@@ -14,7 +14,7 @@ Role = str  # the name of a list under [sections] in the language files
 
 ABOUT_OPTIONS = ("options", "alternatives", "arguments")
 
-_ROLES = Phrases(*(f"sections.{role}" for role in languages.language("en")["sections"]))
+_ROLES = Phrases(*(f"sections.{role}" for role in languages.lists_of("en", "sections")))
 # A heading of these kinds has no other words, except after "and": "Decision drivers" is no decision.
 _WHOLE_HEADINGS = ("head", "decision", "summary", "changelog")
 _FIELDS = Phrases("fields.status", "fields.title")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from whydocs import languages
 # The letters of scripts that part their words. A phrase in such a script has to be whole words.
 _LETTERS = re.compile("[a-zß-öø-ɏа-ӿḀ-ỿ]+")
 _TOKEN = re.compile(rf"{_LETTERS.pattern}|\S")  # a word of such letters, or any other sign
+_WORD = re.compile(rf"{_LETTERS.pattern}|[^\s\0-\x7f]")  # any token but a sign or a digit of ASCII
 _JOINT = re.compile(r"[\s_-]+")  # "superseded-in-part" is "superseded in part"
 _SIGNS = re.compile(r"(?:[^\w\ue000-\uf8ff]|_)*")  # the private characters stand for records; see mentions.py
 _SIGNS_AS_SPACES = bytes(code if code > 127 or chr(code).islower() else ord(" ") for code in range(256))
@@ -94,12 +95,13 @@ class Phrases:
         return phrases
 
     @cached_property
-    def _by_longest_word(self) -> dict[str, list[tuple[str, set[str]]]]:
+    def _by_longest_word(self) -> dict[str, list[tuple[str, list[str]]]]:
         """Each phrase's first token and its words. A long word is in few texts, unlike "not" or "to"."""
-        found: dict[str, list[tuple[str, set[str]]]] = {}
+        found: dict[str, list[tuple[str, list[str]]]] = {}
         for first, phrases in self._by_first_token.items():
-            for words in map(_words_of_phrase, phrases):
-                found.setdefault(max(words, key=len), []).append((first, words))
+            for phrase in phrases:
+                words = _WORD.findall(phrase)
+                found.setdefault(max(words, key=len, default=""), []).append((first, words))
         return found
 
     @cached_property
@@ -133,20 +135,17 @@ def _is_inside_a_word(lower: str, position: int) -> bool:
     return letters is not None and letters.end() > position
 
 
-def _words(text: str) -> set[str]:
-    """The tokens, less the signs and digits of ASCII. Bytes are cut several times as fast as a pattern does it."""
+@lru_cache(maxsize=256)  # several lists are looked for in each text
+def _words_in(text: str) -> set[str]:
+    """Bytes are cut several times as fast as `_WORD` would do it, so it gets only what is not ASCII."""
     spaced = _in_lower_case(text).encode(errors="replace").translate(_SIGNS_AS_SPACES).decode()
     words = set(spaced.split())
     if not spaced.isascii():
         mixed = list(filterfalse(str.isascii, words))
         words.difference_update(mixed)
-        words.update(_TOKEN.findall(" ".join(mixed)))
+        words.update(_WORD.findall(" ".join(mixed)))
     words.add("")  # so a phrase of signs alone has a word that every text has
     return words
-
-
-_words_of_phrase = cache(_words)
-_words_in = lru_cache(maxsize=256)(_words)  # several lists are looked for in each text
 
 
 def without_signs(text: str) -> str:
@@ -160,4 +159,4 @@ def _in_lower_case(text: str) -> str:
 
 
 def _key(phrase: str) -> str:
-    return _JOINT.sub(" ", _in_lower_case(phrase)).strip()
+    return " ".join(_in_lower_case(phrase).replace("_", " ").replace("-", " ").split())

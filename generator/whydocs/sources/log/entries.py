@@ -9,12 +9,13 @@ from whydocs.markdown.tree import Block, Tree, items_and_blocks, split_check_box
 from whydocs.model.diagnostics import diagnose
 from whydocs.model.escapes import unescape
 from whydocs.model.records import Entry
+from whydocs.model.text import COLOUR_CODE
 from whydocs.sources.decisions.candidates import Candidate, Found, covered_lines
 from whydocs.sources.fields.nothing import is_empty_item, says_nothing_is_open
 from whydocs.sources.log.items import ITEM_READERS, read_capability_gap
 
 # "2. **Title**" behind a quotation mark, an invisible character or a terminal's colour code.
-_LOOKS_LISTED = re.compile(r"(?:[>\s\u200b\ufeff]|\x1b\[[\d;]*m)*+(?:\d+[.)]|[-*•])\s+\*\*")
+_LOOKS_LISTED = re.compile(rf"(?:[>\s\u200b\ufeff]|{COLOUR_CODE.pattern})*+(?:\d+[.)]|[-*•])\s+\*\*")
 
 
 def read_entries(
