@@ -57,6 +57,16 @@ def test_inside_a_project_references_have_no_prefix_and_siblings_count(top):
     assert (found["standing"], found["superseded_by"], top.api.codes()) == ("superseded", [WEB], [])
 
 
+@pytest.mark.parametrize("written", ["add-queue#D1", "add-cache#review/D1"])
+def test_a_tag_without_its_prefix_is_told_the_prefix(top, written):
+    top.api.log("add-queue", phase("Plan", "2026-01-05", "**A** — b"))
+    top.api.log("add-cache", phase("Plan", "2026-01-05", "**A** — b"), phase("Review", "2026-01-06", "**B** — c"))
+    top.web.log("add-quota", phase("Plan", "2026-02-05", f"**C** `supersedes: {written}` — d"))
+    for place in (top, top.web):
+        (found,) = place.export()["diagnostics"]
+        assert found["message"] == f"'{written}' is not in this project; did you mean 'api:{written}'?"
+
+
 def test_a_broken_sibling_stops_only_the_top(top):
     top.api.write("whydocs.toml", "nonsense = 1")
     assert "api/whydocs.toml:1" in top.run("export", code=2).stderr

@@ -44,11 +44,17 @@ def chromium():
 @contextmanager
 def visiting(browser, base, **options):
     """A tab that fails its test on a console error, an alert, or a request outside the site."""
+    with watched_tab(browser, base, **options) as (tab, troubles):
+        yield tab
+        assert troubles == []
+
+
+@contextmanager
+def watched_tab(browser, base, **options):
     with browser.new_context(base_url=base, permissions=["clipboard-read", "clipboard-write"], **options) as context:
         tab, troubles = context.new_page(), []
         context.on("request", lambda request: request.url.startswith(base) or troubles.append(request.url))
         tab.on("console", lambda message: message.type == "error" and troubles.append(message.text))
         tab.on("pageerror", troubles.append)
         tab.on("dialog", lambda dialog: troubles.append(dialog.message) or dialog.dismiss())
-        yield tab
-        assert troubles == []
+        yield tab, troubles

@@ -6,7 +6,7 @@ import zlib
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browsing import needs_chromium, serving, visiting
+from browsing import needs_chromium, serving, visiting, watched_tab
 from built import HOSTILE, copy_example, mark_checked, with_small_pages
 from playwright.sync_api import expect
 
@@ -14,6 +14,7 @@ from scratch import Scratch, phase
 
 pytestmark = needs_chromium
 
+DESKTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 390, "height": 800}
 LONG_TITLE = "Send a letter by post to each recipient who has neither an email address nor a telephone number"
 DESIGN = """\
@@ -39,6 +40,12 @@ graph LR; scan-->label
 ### D2: Redispatch lost labels
 7. Seventh step
 
+<!-- A note to self -->
+
+| Issue | What |
+|---|---|
+| #397 | Defect #5, told in so many words that this column takes all the room that a phone has to give |
+
 ## Open Questions
 - About printers
   - Which size of paper?
@@ -52,7 +59,10 @@ RECORD += "## Decision\n\n![Map](map.png)\n"
 DIAGRAM_SCRIPT = """
 window.mermaid = {
   initialize(settings) { this.level = settings.securityLevel; },
-  async render(id, text) { return { svg: `<svg role="img" aria-label="${this.level} ${text.length}"></svg>` }; },
+  async render(id, text) {
+    const size = 'width="100%" viewBox="0 0 1600 200" style="max-width: 1600px"';
+    return { svg: `<svg role="img" aria-label="${this.level} ${text.length}" ${size}></svg>` };
+  },
 };
 """
 KINDS = [
@@ -114,16 +124,28 @@ def base(www):
         yield f"{host}team/why/"
 
 
-@pytest.fixture
-def tab(browser, base):
-    with visiting(browser, base) as tab:
-        yield tab
+@pytest.fixture(scope="module")
+def shared_tab(browser, base):
+    with watched_tab(browser, base) as watched:
+        yield watched
 
 
 @pytest.fixture
-def phone(browser, base):
-    with visiting(browser, base, viewport=PHONE) as tab:
-        yield tab
+def tab(shared_tab):
+    """A new tab would start a new process."""
+    tab, troubles = shared_tab
+    troubles.clear()
+    tab.set_viewport_size(DESKTOP)
+    tab.emulate_media(media="screen", color_scheme="light")
+    yield tab
+    tab.goto("about:blank")
+    assert troubles == []
+
+
+@pytest.fixture
+def phone(tab):
+    tab.set_viewport_size(PHONE)
+    return tab
 
 
 def expect_count(tab, number):
@@ -292,6 +314,39 @@ def test_print_unfolds_and_leaves_the_controls_out(tab):
     expect(tab.locator(".wd-copy:visible, .wd-jumps:visible")).to_have_count(0)
     tab.evaluate("dispatchEvent(new Event('afterprint'))")
     expect(tab.get_by_text("a silent gap is worse")).to_be_hidden()
+
+
+def test_print_from_the_dark_scheme_has_the_light_one_s_code(tab):
+    colours = []
+    for scheme in ("light", "dark"):
+        tab.emulate_media(media="print", color_scheme=scheme)
+        tab.goto("decisions/padding/")
+        tab.evaluate("document.querySelector('h1').innerHTML = '<code>code</code>'")
+        colours.append(tab.locator("h1 code").evaluate("code => getComputedStyle(code).backgroundColor"))
+    expect(tab.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
+    assert [min(map(int, re.findall(r"\d+", colour))) > 230 for colour in colours] == [True, True]
+
+
+def test_on_a_phone_a_table_keeps_numbers_whole_and_a_diagram_stays_legible(phone):
+    phone.goto("sessions/print-labels/")
+    expect(phone.locator(".wd-table a")).to_have_text(["#397"])
+    assert phone.locator(".wd-table a").evaluate("link => link.getClientRects().length") == 1
+    assert phone.locator(".wd-drawing svg").bounding_box()["width"] >= 1200
+    assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    expect(phone.locator(".wd")).not_to_contain_text("A note to self")
+
+
+@pytest.mark.parametrize("slow_file", ["assets/whydocs/site.js", "decisions/filters.js"])
+def test_a_shared_list_shows_no_other_decision_while_it_loads(tab, base, slow_file):
+    held = []
+    with tab.route(base + slow_file, lambda route: held.append(route)):
+        tab.goto("decisions/?q=redis", wait_until="commit")
+        expect(tab.locator(".wd-more")).to_be_attached()
+        expect(tab.locator(".wd-card:visible, .wd-count span:visible")).to_have_count(0)
+        while not held:
+            tab.wait_for_timeout(10)
+        held[0].continue_()
+    expect(tab.locator(".wd-cards h3:visible")).to_have_text(["Keep labels in Redis"])
 
 
 def test_a_record_has_its_image_and_its_chain(tab):

@@ -3,6 +3,8 @@
 import json
 from xml.etree import ElementTree
 
+import re
+
 import pytest
 from built import NEW, OLD, card, copy_example, faults, in_order, mark_checked, page
 
@@ -71,6 +73,29 @@ def test_an_untagged_successor_is_on_the_page_and_in_the_chain_of_what_it_change
     holds = ("What holds", "Compress it", "Cache on disk Amended")
     chain = ("How it changed", "3 Compress it", "amends 2", "2 Cache on disk", "supersedes 1", "1 Cache in memory")
     assert in_order(page(two, "decisions/caching").text, *holds, *chain, "What does not hold", "Cache in memory")
+
+
+def test_an_amended_decision_says_what_took_its_amendment_s_place(project):
+    project.log("add-cache", phase("Plan", "2026-01-05", OLD))
+    project.log("limit", phase("Plan", "2026-02-01", "**Keep 100 entries** `amends: add-cache#D1` — b"))
+    for title in ("Keep 500 entries", "Keep 900 entries"):  # the second build keeps what it can
+        project.log("grow", phase("Plan", "2026-03-01", f"**{title}** `supersedes: limit#D1` — c"))
+        project.run("site")
+        notice = f"Amended by: Keep 100 entries Superseded (limit, codex, 2026-02-01). In its place now: {title}"
+        assert notice in card(project, "add-cache", "plan-d1")
+    project.run("mark", "grow#D1", "--retired", "--by", "me", "--why", "gone")
+    project.run("site")
+    assert "Nothing is recorded in its place." in card(project, "add-cache", "plan-d1")
+
+
+def test_chains_and_their_steps_stand_in_the_order_of_time(project):
+    links = {1: "", 2: "amends: c1", 3: "", 4: "amends: c1", 5: "amends: c4", 6: "", 7: "amends: c3", 8: "amends: c5"}
+    for month, link in links.items():
+        tag = f"`{link}#D1`" if link else ""
+        project.log(f"c{month}", phase("Plan", f"2026-0{month}-01", f"**Step {month}** `architectural: caching` {tag}"))
+    project.run("site")
+    chains = re.findall(r'<figure class="wd-chain".*?</figure>', page(project, "decisions/caching").source, re.S)
+    assert ["".join(re.findall(r"Step (\d)", chain)) for chain in chains] == ["85421", "73"]
 
 
 def test_a_plan_only_proposes_until_a_task_is_done(two):

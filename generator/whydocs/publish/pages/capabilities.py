@@ -22,6 +22,7 @@ from whydocs.query.requirements import Reasons
 
 _MOST_TILES_ON_A_PAGE = 300
 _MOST_GROUPS_ON_A_PAGE = 200
+_LONGEST_OPEN_CHAIN = 5
 _MOST_IN_A_GROUP = 50
 _KEY_DECISIONS = 5
 _ROWS_SHOWN_AT_FIRST = 30  # about a minute's reading; later groups start folded
@@ -111,8 +112,9 @@ class _Contents:
         guessed = [decision for decision in holding if is_inferred(decision)]
         yield from self._by_change([decision for decision in holding if not is_inferred(decision)], "holds")
         yield from self._by_change(guessed, "inferred")
-        for chain in find_chains(self._context.catalog, decisions):
-            yield Item(self._macros.chain(chain), "chains")
+        for position, chain in enumerate(find_chains(self._context.catalog, decisions)):
+            is_open = position == 0 and len(chain.steps) <= _LONGEST_OPEN_CHAIN
+            yield Item(self._macros.folded_chain(chain, is_open), "chains")
         for standing in STANDINGS:
             if not holds(standing):
                 same = [decision for decision in decisions if decision.standing == standing]
