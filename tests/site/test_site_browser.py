@@ -148,6 +148,10 @@ def phone(tab):
     return tab
 
 
+def unfold_all(tab):
+    tab.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
+
+
 def expect_count(tab, number):
     expect(tab.locator(".wd-count")).to_have_text(re.compile(rf"^{number:,} decisions? match"))
     expect(tab.locator(".wd-cards > .wd-card")).to_have_count(min(number, 100))
@@ -230,7 +234,9 @@ def test_the_other_figures_of_the_home_page_are_true(tab):
     tab.goto("")
     total, _, changes, questions = map(int, tab.locator(".wd-figures b").all_inner_texts())
     assert sum(map(int, tab.locator(".wd-chart span").all_inner_texts())) == total
-    on_carriers = int(tab.locator(".wd-counts li", has_text="carrier-sync").locator("span").inner_text())
+    tab.goto("capabilities/")
+    counts = tab.locator(".wd-tile", has=tab.get_by_role("link", name="carrier-sync")).locator("a.wd-standing")
+    on_carriers = sum(int(count.split()[0]) for count in counts.all_inner_texts())
     pages = {"sessions/": (".wd-row", changes), "questions/": (".wd-questions > li", questions)}
     pages["decisions/carrier-sync/"] = (".wd-line", on_carriers)
     for address, (selector, number) in pages.items():
@@ -299,6 +305,7 @@ def test_a_phone_has_contents_whole_chain_titles_and_the_chart_s_numbers(phone):
     phone.locator(".wd-toc").get_by_role("link", name="Plan").click()
     expect(phone.locator("h2#plan")).to_be_in_viewport()
     phone.goto("decisions/notifications/")
+    unfold_all(phone)
     title = phone.locator(".wd-chain").get_by_role("link", name=LONG_TITLE).bounding_box()
     assert title["x"] + title["width"] <= PHONE["width"]
     phone.goto("")
@@ -319,10 +326,10 @@ def test_print_unfolds_and_leaves_the_controls_out(tab):
 def test_print_from_the_dark_scheme_has_the_light_one_s_code(tab):
     colours = []
     for scheme in ("light", "dark"):
-        tab.emulate_media(media="print", color_scheme=scheme)
-        tab.goto("decisions/padding/")
-        tab.evaluate("document.querySelector('h1').innerHTML = '<code>code</code>'")
-        colours.append(tab.locator("h1 code").evaluate("code => getComputedStyle(code).backgroundColor"))
+        tab.emulate_media(media="screen", color_scheme=scheme)
+        tab.goto("sessions/hostile/")
+        tab.emulate_media(media="print")
+        colours.append(tab.locator(".wd code").first.evaluate("code => getComputedStyle(code).backgroundColor"))
     expect(tab.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
     assert [min(map(int, re.findall(r"\d+", colour))) > 230 for colour in colours] == [True, True]
 
@@ -376,6 +383,7 @@ def test_projects_have_a_page_a_filter_and_links_across(browser, base):
 def test_markup_in_a_log_is_shown_as_text(tab):
     for address in ("sessions/hostile/", "decisions/?q=zebra", "decisions/notifications/"):
         tab.goto(address)
+        unfold_all(tab)
         expect(tab.locator(".wd :is(h3, h4, summary)").get_by_text("Zebra Vec<Item>").first).to_be_visible()
 
 
@@ -394,6 +402,7 @@ def test_both_supersession_links_and_the_chain_lead_to_the_other_decision(tab, b
     tab.locator(".wd-card:has(:target) .wd-related a").click()
     expect(tab.locator(":target")).to_contain_text("Poll each carrier every five minutes")
     tab.goto("decisions/carrier-sync/")
+    unfold_all(tab)
     tab.locator(".wd-chain .wd-holds a").first.click()
     expect(tab).to_have_url(f"{base}sessions/survive-carrier-outages/#plan-d1")
 
@@ -418,7 +427,7 @@ def test_every_kind_of_page_is_accessible_and_fits(browser, base, scheme, width)
         for address in KINDS:
             tab.goto(address)
             expect(tab.locator(".wd-waiting, .wd-diagram:not([data-failed])")).to_have_count(0)
-            tab.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
+            unfold_all(tab)
             colours = "slate" if scheme == "dark" else "default"
             expect(tab.locator("body")).to_have_attribute("data-md-color-scheme", colours)
             assert serious_violations(tab) == [], address

@@ -66,6 +66,7 @@ def test_a_superseded_decision_leads_to_its_successor_and_back(tab, address):
 
 def test_a_link_in_a_chain_leads_on_and_the_site_stays_alive(tab, address):
     tab.goto(address("decisions/carrier-sync/"))
+    tab.run("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
     tab.click(".wd-chain a[href*='survive-carrier-outages']")
     tab.until_text("h1", "survive-carrier-outages")
     tab.click(".wd .wd-label a")
