@@ -27,7 +27,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def base(folder):
     project = Scratch(copy_example(folder / "project"))
-    filler = (f"**Filler {number}** — padding" for number in range(300, 450))
+    filler = (f"**Filler {number}** — {'padding ' * 30}" for number in range(300, 450))
     project.log("long", phase("Plan", "2025-12-01", *filler))
     (folder / "www").mkdir()
     with serving(folder / "www") as base, with_small_pages(folder):

@@ -1,9 +1,8 @@
 """What the pages, the feed and the files for agents say of a decision's standing."""
 
 import json
-from xml.etree import ElementTree
-
 import re
+from xml.etree import ElementTree
 
 import pytest
 from built import NEW, OLD, card, copy_example, faults, in_order, mark_checked, page
