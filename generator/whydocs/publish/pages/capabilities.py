@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from markupsafe import Markup, escape
 
-from whydocs.markdown.html import Surroundings, blocks_html, join_blocks
+from whydocs.markdown.html import Surroundings, join_blocks
 from whydocs.model.catalog import Capability, CatalogDecision
 from whydocs.model.requirements import capability_folder
 from whydocs.model.standing import STANDING_WORDS, STANDINGS, holds
@@ -15,10 +15,10 @@ from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.key_decisions import KeyDecisions
 from whydocs.publish.pages.pagination import Item, Pages
 from whydocs.publish.pages.parts import anchors_in, entry_block
+from whydocs.publish.pages.requirements import requirements_html
 from whydocs.publish.pages.site import SitePage
 from whydocs.publish.pages.summaries import Summary
 from whydocs.publish.pages.targets import Targets
-from whydocs.query.requirements import Reasons
 
 _MOST_TILES_ON_A_PAGE = 300
 _MOST_GROUPS_ON_A_PAGE = 200
@@ -89,11 +89,7 @@ def _explanation(context: Context, capability: Capability, key_decisions: KeyDec
     if capability.spec is None or not requirements:
         return
     around = _surroundings(context, capability, capability.spec)
-    reasons = Reasons(context.catalog, requirements, decisions)
-    for requirement in requirements:
-        statement = blocks_html(requirement.written.statement, around)
-        scenarios = blocks_html(requirement.written.scenarios, around)
-        yield Item(macros.requirement(requirement, statement, scenarios, reasons.behind(requirement)), "requirements")
+    yield from (Item(html, "requirements") for html in requirements_html(context, capability, around))
 
 
 class _Contents:

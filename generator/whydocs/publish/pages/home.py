@@ -96,12 +96,16 @@ def _size(summary: Summary) -> float:
 
 
 def _lately(changes: Sequence[Change]) -> Iterator[_Lately]:
-    """A plan has changed nothing yet."""
+    """A plan has changed nothing yet, and an episode only tells of work on a change."""
     for change in changes:
-        if change.stage in ("archived", "in-progress") and not change.stated_standing:
-            points = list(map(summarize, islice(what_changes(change), _POINTS_OF_A_CHANGE)))
-            has_opening = change.proposal and change.documents[change.proposal].preamble
-            if not points and (has_opening or change.kind == "adr"):
-                points = [change_summary(change)]
-            title = subtitle(change) or change_title(change)
-            yield _Lately(change, title, points)
+        if change.stage in ("archived", "in-progress") and not change.stated_standing and change.kind != "episode":
+            yield _Lately(change, subtitle(change) or change_title(change), _points(change))
+
+
+def _points(change: Change) -> list[str]:
+    if change.kind == "adr":
+        return [change_summary(change)]
+    points = list(map(summarize, islice(what_changes(change), _POINTS_OF_A_CHANGE)))
+    if not points and change.proposal and change.documents[change.proposal].preamble:
+        return [f"Why: {change_summary(change)}"]  # it tells how things were before, and must not pass for today
+    return points

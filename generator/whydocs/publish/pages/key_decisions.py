@@ -13,6 +13,7 @@ from whydocs.publish.pages.titles import with_stop
 from whydocs.text.sentences import sentences
 
 _REASON_CHARACTERS = 220
+_COLONS = (":", "：")
 _FENCED = re.compile(r"^ *(```|~~~).*?^ *\1", re.S | re.M)
 _LABELLED_LINE = re.compile(r"\n(?=\*\*)")  # "**Rationale**: " starts a sentence, also without an empty line
 _REASON_LABEL = re.compile(r"^(?:Decision|Choice|Rationale|Why|Reasons?):\s*")
@@ -46,10 +47,10 @@ def _opening(rationale: str) -> str:
         for sentence in sentences(_LABELLED_LINE.sub("\n\n", paragraph)):
             plain = _REASON_LABEL.sub("", text_excerpt(sentence, _REASON_CHARACTERS))
             is_too_long = text and len(text) + len(plain) > _REASON_CHARACTERS
-            if is_too_long or _RIVAL_LABEL.match(plain) or (text and plain.endswith(":")):
+            if is_too_long or _RIVAL_LABEL.match(plain) or (text and plain.endswith(_COLONS)):
                 return text
             if plain:
-                text = f"{text} {plain if plain.endswith(':') else with_stop(plain)}".strip()
+                text = f"{text} {plain if plain.endswith(_COLONS) else with_stop(plain)}".strip()
     return text
 
 
