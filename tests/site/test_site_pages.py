@@ -150,7 +150,8 @@ def test_links_lead_somewhere_real_or_become_text(repository):
     shown = page(repository, "sessions/add-cache")
     blob = "https://git.example/team/repo/blob/HEAD"
     log = f"{blob}/openspec/changes/archive/2026-01-09-add-cache/session-log.md?plain=1"
-    assert [link for link in shown.links if "example" in link or "other" in link] == [
+    written = [link for link in shown.links if "/issues/new" not in link]
+    assert [link for link in written if "example" in link or "other" in link] == [
         f"{log}#L1",
         f"{blob}/src/cache.py#L3",
         "../../sessions/other/",

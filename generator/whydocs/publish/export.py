@@ -39,8 +39,9 @@ def _decision(decision: CatalogDecision, git_dates: GitDates) -> dict[str, objec
 
 
 def _date(phase: Phase, git_dates: GitDates) -> dict[str, object]:
-    from_git = git_dates.get((phase.path, phase.slug))
-    return {"date": phase.date or from_git, "date_from_git": from_git is not None}
+    if from_git := git_dates.get((phase.path, phase.slug)):
+        return {"date": from_git, "date_from_git": True}
+    return {"date": phase.date}
 
 
 def _diagnostic(found: Diagnostic) -> dict[str, object]:

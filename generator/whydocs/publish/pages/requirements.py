@@ -17,12 +17,7 @@ def requirements_html(context: Context, capability: Capability, around: Surround
     requirements = context.catalog.requirements.get(capability.name, ())
     render = partial(_render, context, capability, around)
     # Where a link leads depends on the disk, and a team's template may show anything.
-    if (
-        not requirements
-        or around.link_definitions
-        or context.project.config.templates
-        or any(map(_has_link, requirements))
-    ):
+    if around.link_definitions or any(map(_has_link, requirements)) or context.project.config.templates:
         return render()
     decisions = context.by_capability.get(capability.name, [])
     shown = [(each.ref, each.title, each.rationale, each.standing_words, each.routine) for each in decisions]
