@@ -22,6 +22,7 @@ from whydocs.code.patches import edits_of, read_patch
         ("a.ts", "/* one\n two */ f() // x", "/* three\n */ f() // y", []),
         ("a.ts", 'get("http://a/one")', 'get("http://a/two")', [1]),
         ("a.ts", "f('a', b)", 'f(\n  "a",\n  b,\n);', []),
+        ("a.nix", f'hash = "sha256-{"A" * 44}"', f'hash = "sha256-{"B" * 44}"', []),
         ("a.md", "# One", "# Two", [1]),
         ("docs/a.md", "# One", "# Two", []),
         ("tests/test_a.py", "a()", "a()\nb()", []),

@@ -24,11 +24,12 @@ _COMMENT_OF_KIND = {kind: comment for comment, kinds in _COMMENTS.items() for ki
 _MESSAGE_CALL = r"(?: \b(?:print\w*|echo|debug|info|warn|warning|error|exception|log) | Error | Exception ) [!(\s]+ f?"
 
 _VALUE = rf"{_STRING} | \b\d[\w.]* | \b(?i:true|false|yes|no|on|off|none|null|nil)\b"
-_FORMATTERS_SIGNS = re.compile(r"[\s\"',;]")
+# A formatter changes these signs, and every update of a dependency a checksum.
+_INCIDENTAL = re.compile(r"[\s\"',;]|\bsha\d+[-:][\w+/=]{32,}|\b[0-9a-f]{40,}\b")
 _TOKEN = re.compile(r"\w+|==|\S")
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?|__tests__|e2e)/|(?:^|/)test_|[._](?:test|spec)\.\w+$|Tests?\.\w+$")
 # Other Markdown may be what a program or an agent runs.
-_DOCUMENTATION = re.compile(r"(?:^|/)(?:docs?/.*\.(?:mdx?|rst|adoc)|(?:README|CHANGELOG)[^/]*)$")
+_DOCUMENTATION = re.compile(r"(?:^|/)(?:(?:docs?|\.changeset)/.*\.(?:mdx?|rst|adoc)|(?:README|CHANGELOG)[^/]*)$")
 _LOCK_FILE = re.compile(r"[.-]lock(?:\.\w+)?$|(?:^|/)go\.sum$")
 _GENERATED = re.compile(r"@generated|generated.*do not edit|auto-?generated", re.I)
 _OPENING_LINES = 5
@@ -52,7 +53,7 @@ def logic_hunks(edit: Edit) -> Iterator[Hunk]:
         is_added_test = is_test(edit.path) and not any(map(str.strip, hunk.removed))
         swaps = {(swap.old, swap.new) for swap in _swaps(hunk)}
         is_rename = bool(swaps) and swaps <= renames
-        if not (is_added_test or is_rename or _only_reformats(hunk)):
+        if not (is_added_test or is_rename or _is_incidental(hunk)):
             yield hunk
 
 
@@ -86,8 +87,8 @@ def _without_wording(path: str, lines: Sequence[str]) -> Sequence[str]:
     return re.sub(pattern, kept, "\n".join(lines), flags=re.VERBOSE | re.MULTILINE).split("\n")
 
 
-def _only_reformats(hunk: Hunk) -> bool:
-    return _FORMATTERS_SIGNS.sub("", "".join(hunk.removed)) == _FORMATTERS_SIGNS.sub("", "".join(hunk.added))
+def _is_incidental(hunk: Hunk) -> bool:
+    return _INCIDENTAL.sub("", " ".join(hunk.removed)) == _INCIDENTAL.sub("", " ".join(hunk.added))
 
 
 def _renames(found: Sequence[Hunk]) -> set[tuple[str, str]]:

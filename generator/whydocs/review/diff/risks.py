@@ -23,7 +23,7 @@ _QUOTE_LENGTH = 160
 _SECRET_REACH = 60  # in lines: a private key is known by its first and last
 _SECRET_WIDTH = 1000
 
-_Kept = dict[str, tuple[int, list[Risk]]]  # by path: a file's stamp, and its risks
+_Kept = dict[str, tuple[int, list[Risk] | None]]  # by path: a file's stamp, and its risks unless only its time changed
 
 
 def risks_since(project: Project, commit: str, earlier: Catalog, whole: Catalog) -> list[Risk]:
@@ -45,13 +45,14 @@ def risks_since(project: Project, commit: str, earlier: Catalog, whole: Catalog)
         then, risks = kept.get(path, (UNSETTLED, []))
         if now == UNSETTLED or now != then:
             unranked[path] = old_path
-            risks = []
+            risks = None
         known[path] = now, risks
     if unranked:
-        for risk in _ranked(Inquiry(project, whole), read_edits(root, commit, unranked), among):
-            known[risk.path][1].append(risk)
+        for path, found in _ranked(Inquiry(project, whole), read_edits(root, commit, unranked), among):
+            known[path] = known[path][0], found
         shelf.write("branch-risks", known, key)
-    return standing_out((risk for _, risks in known.values() for risk in risks), len(known))
+    changed = [risks for _, risks in known.values() if risks is not None]
+    return standing_out((risk for risks in changed for risk in risks), len(changed))
 
 
 def touched(risks: Sequence[Risk]) -> list[Risk]:
@@ -81,13 +82,12 @@ def _breakable(earlier: Catalog, later: Catalog) -> set[str]:
     return refs
 
 
-def _ranked(inquiry: Inquiry, edits: Sequence[Edit], among: Collection[str]) -> Iterator[Risk]:
+def _ranked(inquiry: Inquiry, edits: Sequence[Edit], among: Collection[str]) -> Iterator[tuple[str, list[Risk]]]:
     if not edits or not among:
         return
     ranker = inquiry.ranker(edit.path for edit in edits)
     for edit in edits:
-        for risk in ranker.at_risk([edit], among):
-            yield _narrowed(risk, edit)
+        yield edit.path, [_narrowed(risk, edit) for risk in ranker.at_risk([edit], among)]
 
 
 def _narrowed(risk: Risk, edit: Edit) -> Risk:
