@@ -1,7 +1,8 @@
-"""Times `whydocs decisions` against Python's start and against a bare Markdown parse of the same logs."""
+"""Times `whydocs decisions` against `whydocs --version` and against a bare Markdown parse of the same logs."""
 
 import argparse
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from statistics import median
@@ -10,7 +11,7 @@ from tempfile import TemporaryDirectory
 from measuring import WHYDOCS, forget, grow, measure
 
 DECISIONS = (*WHYDOCS, "decisions")
-IMPORTS = (sys.executable, "-c", "import markdown_it, jinja2")
+VERSION = (*WHYDOCS, "--version")
 BARE_PARSE = """
 from pathlib import Path
 from markdown_it import MarkdownIt
@@ -24,20 +25,25 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("project", type=Path)
     arguments.add_argument("--logs", type=int, default=5200)
+    arguments.add_argument("--runs", type=int, default=5)
     arguments.add_argument("--whole-changes", action="store_true", help="copy designs and proposals with the logs")
     options = arguments.parse_args()
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
         small, large = scratch / "small", scratch / "large"
-        shutil.copytree(options.project, small, ignore=shutil.ignore_patterns(".git", "_site"))
+        copy_project(options.project, small)
 
         def cold(project: Path, memory: bool = False) -> float:
             forget(scratch)
             shutil.rmtree(project / "docs/decisions", ignore_errors=True)
             return measure(DECISIONS, project, scratch, memory=memory)[memory]
 
-        pairs = [(measure(IMPORTS, small, scratch).seconds, cold(small)) for _ in range(15)]
-        report("The project as it is, cold", median(ours for _, ours in pairs), median(base for base, _ in pairs), 4)
+        cold(small)  # compiles the bytecode, as installing does
+        version, fresh = [], []
+        for _ in range(3 * options.runs):
+            version.append(measure(VERSION, small, scratch).seconds)
+            fresh.append(cold(small))
+        report("Cold, in times --version", fresh, version)
 
         logs = grow(options.project, large, options.logs, whole_changes=options.whole_changes)
         tagged = next(log for log in logs if "`architectural: " in log.read_text(encoding="utf-8"))
@@ -49,17 +55,26 @@ def main() -> None:
 
         # In turns, so that a change in the machine's load reaches all three alike.
         bare, fresh, warm = [], [], []
-        for _ in range(5):
+        for _ in range(options.runs):
             bare.append(measure((sys.executable, "-c", BARE_PARSE), large, scratch).seconds)
             fresh.append(cold(large))
             warm += [edited() for _ in range(3)]
-        report(f"{options.logs:,} logs, cold", median(fresh), median(bare), 0.3)
-        print(f"  peak memory {cold(large, memory=True):.0f} MB (target 500)")
-        report(f"{options.logs:,} logs, one edited", median(warm), median(bare), 0.04)
+        report(f"{options.logs:,} logs, cold, against a bare markdown-it-py parse", fresh, bare)
+        report(f"{options.logs:,} logs, after one edit, against that parse", warm, bare)
+        print(f"{options.logs:,} logs, cold, peak memory: {cold(large, memory=True):.0f} MB")
 
 
-def report(job: str, seconds: float, baseline: float, target: float) -> None:
-    print(f"{job}: {seconds:.3f} s against {baseline:.3f} s = {seconds / baseline:.3f} (target {target})", flush=True)
+def copy_project(project: Path, target: Path) -> None:
+    """A repository is cloned, since git then says which files there are."""
+    if (project / ".git").exists():
+        subprocess.run(["git", "clone", "-q", "--shared", str(project), str(target)], check=True)
+    else:
+        shutil.copytree(project, target, ignore=shutil.ignore_patterns("_site"))
+
+
+def report(job: str, times: list[float], baselines: list[float]) -> None:
+    seconds, baseline = median(times), median(baselines)
+    print(f"{job}: {seconds / baseline:.3g} ({seconds:.3f} s against {baseline:.3f} s)", flush=True)
 
 
 if __name__ == "__main__":

@@ -83,6 +83,16 @@ def test_only_new_texts_go_through_the_model(with_model, embedded):
     assert [text for text in embedded if text.startswith(("one", "two"))] == ["two: Bills go out by email. stamps cost"]
 
 
+def test_an_upgrade_keeps_the_vectors(with_model, embedded, monkeypatch):
+    before = titles(with_model, QUESTION, "--meaning")
+    embedded.clear()
+    for module in ("store.shelf", "query.search.meaning"):
+        monkeypatch.setattr(f"whydocs.{module}.program_key", lambda: "a later release")
+    assert titles(with_model, QUESTION, "--meaning") == before
+    assert QUESTION in embedded
+    assert not any("Invoices" in text for text in embedded)
+
+
 def test_the_converted_network_gives_the_same_vectors_and_is_made_again_if_damaged(model):
     from whydocs.query.search.embedder import Embedder
     from whydocs.query.search.tokenizer import start_loading

@@ -29,6 +29,7 @@ class Shelf:
     def __init__(self, root: Path, is_writable: bool = True) -> None:
         self.folder = cache_folder() / key_of(root)
         self._is_writable = is_writable
+        self._outlives_program = False
 
     def get(self, name: str, key: str, shape: type[T], build: Callable[[], T]) -> T:
         value = self.read(name, shape, key)
@@ -66,11 +67,20 @@ class Shelf:
                 self.write_bytes(name, msgpack.encode(value), key)
 
     def read_bytes(self, name: str, key: str = "") -> memoryview | None:
-        return read_file(self.folder / name, f"{program_key()} {name} {key}")
+        return read_file(self.folder / name, self._label(name, key))
 
     def write_bytes(self, name: str, content: bytes, key: str = "") -> None:
         if self._is_writable:
-            write_file(self.folder / name, f"{program_key()} {name} {key}", content)
+            write_file(self.folder / name, self._label(name, key), content)
+
+    def _label(self, name: str, key: str) -> str:
+        return f"{'' if self._outlives_program else program_key()} {name} {key}"
+
+    def across_upgrades(self) -> "Shelf":
+        """For a value that is very slow to make, and whose key names the code that makes it."""
+        same = copy(self)
+        same._outlives_program = True
+        return same
 
     def section(self, name: str) -> "Shelf":
         """A shelf within this one, for values that are named after what they were made from, such as a git blob."""

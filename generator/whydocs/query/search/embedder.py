@@ -22,6 +22,8 @@ from whydocs.system.files import write_atomically
 
 Vectors = NDArray[numpy.float32]
 
+# Vectors outlive an upgrade. Raise this when `embed` or the tokenizer would give a text another one.
+_RECIPE = 1
 _MOST_CHARACTERS = 2000
 _PROVIDERS = ["CPUExecutionProvider"]
 
@@ -32,7 +34,7 @@ class Embedder:
         try:
             self._session = _session(files)
             self._tokenizer = tokenizer.result()
-            self.model = files.identity()
+            self.model = f"{files.identity()} {onnxruntime.__version__} {_RECIPE}"
             self._inputs = [found.name for found in self._session.get_inputs()]
             self.size = len(self.embed("test"))
         except Exception as error:  # ONNX Runtime's errors have no base class of their own
@@ -89,7 +91,7 @@ def _open_and_convert(network: Path, converted: Path) -> onnxruntime.InferenceSe
 
 def _options() -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.intra_op_num_threads = 1  # many texts are spread over the cores instead
     # Rearranging the weights takes longer than it saves on one question.
     options.add_session_config_entry("session.disable_prepacking", "1")
     return options

@@ -1,6 +1,7 @@
 """Ranks findings by how near their meaning is to a question's, together with their words."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from math import sqrt
 from typing import NamedTuple
@@ -12,7 +13,9 @@ from whydocs.query.search.embedder import Embedder, Vectors
 from whydocs.query.search.findings import Finding
 from whydocs.query.search.ranking import Match, Ranked
 from whydocs.query.search.weights import feature_title, restated
-from whydocs.store import Shelf
+from whydocs.store import Shelf, key_of
+from whydocs.store.program import program_key
+from whydocs.system.parallel import usable_cores
 
 # What the best match by words adds to a likeness, which runs up to 1, if it holds the whole question.
 WORDS_SHARE = 0.75
@@ -22,13 +25,14 @@ SIDE_MATTER_PENALTY = 0.05
 LEAST_LIKENESS = 0.25
 
 _MARKUP_AS_SPACES = str.maketrans(dict.fromkeys("`*#|_>", " "))
-_TEXT_CHARACTERS = 1500  # the model reads no further
+# The model's time grows with a text's length, and a text says what it is about in its first words.
+_MOST_WORDS = 28
 
 Progress = Callable[[Sequence[str]], Iterable[str]]  # passes the texts through, and shows how far it has got
 
 
 class _Kept(NamedTuple):
-    catalog: str  # the digest of the catalog that `places` belong to; empty after an interrupted run
+    made_from: str  # names the catalog and the program that `places` belong to; empty after an interrupted run
     places: list[int]  # for each row, its finding. Twins have a row each
     keys: list[bytes]  # for each row, a digest of its text
     rows: bytes
@@ -40,9 +44,10 @@ class MeaningIndex:
     ) -> None:
         self._embedder = embedder
         self._model = embedder.model
-        self._shelf = shelf
-        kept = shelf.read("meaning", _Kept, self._model) or _Kept("", [], [], b"")
-        if kept.catalog != catalog.digest:
+        self._shelf = shelf.across_upgrades()
+        self._made_from = key_of(catalog.digest, program_key())
+        kept = self._shelf.read("meaning", _Kept, self._model) or _Kept("", [], [], b"")
+        if kept.made_from != self._made_from:
             kept = self._renewed(kept, catalog, found, progress)
         self._places = numpy.array(kept.places, dtype=numpy.intp)
         self._rows = self._matrix(kept)
@@ -71,14 +76,18 @@ class MeaningIndex:
                 texts.append(text)
         known = {key: row.tobytes() for key, row in zip(old.keys, self._matrix(old), strict=True)}
         missing = [text for text in dict.fromkeys(texts) if _key(text) not in known]
+        # The model lets other threads run, and a short text is too little work to share among cores.
+        pool = ThreadPoolExecutor(usable_cores())
         try:
-            for text in progress(missing):
-                known[_key(text)] = self._embedder.embed(text).tobytes()
+            for text, vector in zip(progress(missing), pool.map(self._embedder.embed, missing), strict=True):
+                known[_key(text)] = vector.tobytes()
         except KeyboardInterrupt:
             self._shelf.write("meaning", _Kept("", [], list(known), b"".join(known.values())), self._model)
             raise
+        finally:
+            pool.shutdown(cancel_futures=True)
         keys = [_key(text) for text in texts]
-        new = _Kept(catalog.digest, places, keys, b"".join(known[key] for key in keys))
+        new = _Kept(self._made_from, places, keys, b"".join(known[key] for key in keys))
         self._shelf.write("meaning", new, self._model)
         return new
 
@@ -99,8 +108,8 @@ def _texts(catalog: Catalog, finding: Finding) -> Iterator[str]:
             statements.append((decision.title, plain_words))
     feature = feature_title(catalog.changes[finding.change]).replace("-", " ")
     for title, rationale in statements:
-        text = f"{feature}: {title}. {rationale[:_TEXT_CHARACTERS]}".removeprefix(": ")
-        yield " ".join(text.translate(_MARKUP_AS_SPACES).split())
+        text = f"{feature}: {title}. {rationale}".removeprefix(": ")
+        yield " ".join(text.translate(_MARKUP_AS_SPACES).split()[:_MOST_WORDS])
 
 
 def _penalty(catalog: Catalog, finding: Finding) -> float:

@@ -3,9 +3,11 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, groupby
 from typing import NamedTuple
+
+from msgspec import msgpack
 
 from whydocs.model.catalog import Catalog
 from whydocs.query.search.findings import Finding, decisions_by_change
@@ -15,9 +17,12 @@ from whydocs.store import Shelf, key_of
 
 NO_PROPOSAL = -1
 
+_GROUPING_LETTERS = 2
+
 
 class WordIndex(NamedTuple):
-    # For each term, an array of numbers that each hold a finding's place and the term's weight in it.
+    # By the terms' first letters, so that a search unpacks few of them. For each term there is an array of
+    # numbers that each hold a finding's place and the term's weight in it.
     packed: dict[str, bytes]
     proposals: list[int]  # their places, in order
     proposal_of: list[int]  # for each finding, the place of its change's proposal
@@ -36,7 +41,13 @@ class WordIndex(NamedTuple):
         return len(self._numbers(term))
 
     def _numbers(self, term: str) -> Sequence[int]:
-        return memoryview(self.packed.get(term, b"")).cast("I")
+        group = self.packed.get(term[:_GROUPING_LETTERS])
+        return memoryview(_unpacked(group).get(term, b"") if group else b"").cast("I")
+
+
+@lru_cache(maxsize=256)
+def _unpacked(group: bytes) -> dict[str, bytes]:
+    return msgpack.decode(group, type=dict[str, bytes])
 
 
 def build_word_index(catalog: Catalog, found: Sequence[Finding], aliases: Mapping[str, str], shelf: Shelf) -> WordIndex:
@@ -48,8 +59,11 @@ def packed_index(found: Sequence[Finding], weighed: Iterable[dict[str, int]], al
     for place, weights in enumerate(weighed):
         for term, weight in weights.items():
             numbers[term].append(place * (FULL_WEIGHT + 1) + weight)
+    groups: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
+    for term, holders in numbers.items():
+        groups[term[:_GROUPING_LETTERS]][term] = array("I", holders).tobytes()
     return WordIndex(
-        packed={term: array("I", holders).tobytes() for term, holders in numbers.items()},
+        packed={letters: msgpack.encode(group) for letters, group in groups.items()},
         proposals=[place for place, finding in enumerate(found) if finding.kind == "proposal"],
         proposal_of=proposal_places(found),
         synonyms=synonym_table(aliases),
