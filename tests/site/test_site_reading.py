@@ -141,6 +141,7 @@ def test_back_returns_to_the_place_in_a_long_filtered_list(tab, address):
     tab.goto(address("decisions/", "?q=filler"))
     tab.until_text(".wd-count", "150 decisions")
     tab.click(".wd .wd-more")
+    assert tab.url.endswith("?q=filler")
     tab.until("document.querySelectorAll('.wd-cards > .wd-card').length === 150")
     link = ".wd-cards > .wd-card:nth-child(130) h3 a"
     top = f"document.querySelector('{link}')?.getBoundingClientRect().top"

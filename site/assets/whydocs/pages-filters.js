@@ -173,6 +173,18 @@
       addEventListener("pagehide", () => this.#keepPlace());
       document.addEventListener("click", () => this.#keepPlace(), { capture: true }); // instant navigation hides no page
       if (location.search) this.#update(keptPlace(location.pathname + location.search));
+      window.document$?.subscribe(() => this.#closeMaterialSearch());
+    }
+
+    // Material takes `?q=` for a question of its own, and would cover the list. On closing, it drops it from the address.
+    #closeMaterialSearch() {
+      const toggle = document.querySelector("#__search:checked");
+      const field = document.querySelector(".md-search__input");
+      if (!toggle || !this.form.isConnected || field?.value !== this.form.elements.q.value) return;
+      field.value = "";
+      field.blur();
+      toggle.click();
+      history.replaceState(history.state, "", this.#address);
     }
 
     #keepPlace() {
