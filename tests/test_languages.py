@@ -1,13 +1,18 @@
+import tomllib
+from importlib.resources import files
+
 import pytest
 
-from whydocs.languages import codes, language, meanings, words
+from whydocs.languages import codes, lists_of, meanings, words
 
 
 @pytest.mark.parametrize("code", codes())
 def test_a_language_has_only_lists_that_english_explains_and_words_in_lower_case(code):
-    for table, lists in language(code).items():
+    whole = tomllib.loads(files("whydocs.languages").joinpath(f"{code}.toml").read_text(encoding="utf-8"))
+    for table, lists in whole.items():
+        assert lists_of(code, table) == lists
         for name, listed in lists.items():
-            assert name in language("en")[table]
+            assert name in lists_of("en", table)
             assert [word for word in listed if not word or word != word.lower().strip()] == []
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from whydocs.languages import codes, language
+from whydocs.languages import codes, lists_of
 from whydocs.text.dates import is_ambiguous, month_name, read_date
 from whydocs.text.rarity import rarity
 from whydocs.text.sentences import clauses, first_sentence, sentences
@@ -55,7 +55,7 @@ def test_what_is_no_certain_date(text):
 
 @pytest.mark.parametrize("code", codes())
 def test_no_months_name_means_another_month_in_another_language(code):
-    months = language(code).get("text", {}).get("months", [])
+    months = lists_of(code, "text").get("months", [])
     assert len(months) % 12 == 0
     for place, name in enumerate(months):
         assert read_date(f"5 {name} 2026") == f"2026-{place % 12 + 1:02}-05"

@@ -10,8 +10,6 @@ from pathlib import Path
 _FOLDER = Path(__file__).parent
 _TABLE_START = re.compile(r"\n(?=\[[\w-]+\])")
 
-Tables = dict[str, dict[str, list[str]]]
-
 
 @cache
 def codes() -> tuple[str, ...]:
@@ -19,19 +17,8 @@ def codes() -> tuple[str, ...]:
 
 
 @cache
-def language(code: str) -> Tables:
-    """One language's file, such as that of "fr"."""
-    return tomllib.loads(_text(code))
-
-
-@cache
-def _text(code: str) -> str:
-    return (_FOLDER / f"{code}.toml").read_text(encoding="utf-8")
-
-
-@cache
 def _parts(code: str) -> list[str]:
-    return _TABLE_START.split(_text(code))
+    return _TABLE_START.split((_FOLDER / f"{code}.toml").read_text(encoding="utf-8"))
 
 
 @cache
