@@ -66,11 +66,13 @@ class Team:
         self.chance = random.Random(seed)
         self.count = 0
         self.settings = {}
+        self.refs = cache(lambda: sorted(project.decisions()))  # asked for several times in a step
 
     def step(self):
         steps = [name for name in dir(self) if name.startswith("do_")]
         name = self.chance.choice([*steps, "do_mark", "do_mark", "do_append"])
         getattr(self, name)()
+        self.refs.cache_clear()
         return name
 
     def words(self, count=3):
@@ -87,7 +89,7 @@ class Team:
         return self.chance.choice(self.folders())
 
     def ref(self):
-        return self.chance.choice(sorted(self.project.decisions()) or ["none#plan/D1"])
+        return self.chance.choice(self.refs() or ["none#plan/D1"])
 
     def decision(self):
         tags = ["", "`architectural: caching`", "`architectural: queues`"]
@@ -103,6 +105,7 @@ class Team:
 
     def do_start_change(self):
         self.project.log(self.fresh("change"), self.phase())
+        self.refs.cache_clear()
 
     def do_append(self):
         log = self.folder() / "session-log.md"
