@@ -347,9 +347,9 @@ def test_a_helper_s_error_is_not_lost(tmp_path):
 def test_a_damaged_template_in_the_cache_is_compiled_again(templates_on_disk, project, rendered):
     before = files_in(project.root / "_site")
     compiled = list(Shelf(project.root).folder.glob("templates/*"))
-    assert any(b"Latest decisions" in file.read_bytes() for file in compiled)
+    assert any(b"Needs attention" in file.read_bytes() for file in compiled)
     for file in compiled:
-        file.write_bytes(file.read_bytes().replace(b"Latest decisions", b"Lost a few bytes"))
+        file.write_bytes(file.read_bytes().replace(b"Needs attention", b"Lost some bytes"))
     project.run("site")
     assert_same(files_in(project.root / "_site"), before)
 

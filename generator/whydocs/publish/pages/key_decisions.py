@@ -73,6 +73,7 @@ class KeyDecisions:
         return (
             not _is_key(decision),
             not decision.is_verified,
+            bool(decision.verification and decision.verification.caveat),
             decision.phase.source == "session-log" and not decision.twin,  # a log also has the day's small choices
             decision.phase.source != "adr" and len(decision.title.split()) < _FEWEST_WORDS_OF_A_STATEMENT,
             -self._written[capability, decision.change],
