@@ -78,7 +78,11 @@ def outcomes(root: Path, labels: Json) -> Iterator[tuple[str, str]]:
     for kind in LINK_KINDS:
         wanted = {(name, older) for name, label in labels.items() for older in label.get(kind, [])}
         made = {(name, names.get(older, older)) for name, decision in found.items() for older in decision[kind]}
-        for outcome, links in ("right link", wanted & made), ("missed link", wanted - made), ("false link", made - wanted):
+        for outcome, links in (
+            ("right link", wanted & made),
+            ("missed link", wanted - made),
+            ("false link", made - wanted),
+        ):
             for newer, older in sorted(links):
                 yield outcome, f"{newer} {kind} {older}"
 
@@ -94,7 +98,9 @@ def main(checkouts: Path, labels_file: Path) -> None:
 
     records = sum(len(labels) for labels in repositories.values())
     right = totals.pop("right", 0)
-    print(f"\n{right} of {records} records in {len(repositories)} repositories have the right standing, {right / records:.0%}")
+    print(
+        f"\n{right} of {records} records in {len(repositories)} repositories have the right standing, {right / records:.0%}"
+    )
     for outcome, count in sorted(totals.items()):
         print(f"{outcome}: {count}")
 

@@ -48,25 +48,75 @@ def test_records_are_found_wherever_they_lie(bare, paths):
 
 
 @pytest.mark.parametrize(
-    "path",
+    ("path", "named"),
     [
-        "integration-tests/docs/adr/0001-postgres.md",
-        "third_party/lib/docs/adr/0001-postgres.md",
-        "plantillas/adr/0001-postgres.md",
-        "docs/adr/Vorlage.md",
-        "docs/adr/NNNN-titre.md",
-        "docs/adr/0000-plantilla-de-decisión.md",
-        "docs/rfcs/0001-postgres.md",
-        "docs/notes/2026-01-05-meeting.md",
-        "ignored/adr/0001-postgres.md",
-        "other/docs/adr/0001-postgres.md",
+        ("integration-tests/docs/adr/0001-postgres.md", "integration-tests"),
+        ("third_party/lib/docs/adr/0001-postgres.md", "third_party"),
+        ("plantillas/adr/0001-postgres.md", "plantillas"),
+        ("docs/rfcs/0001-postgres.md", "docs/rfcs"),
+        ("other/docs/adr/0001-postgres.md", "other"),
+        ("docs/adr/Vorlage.md", None),
+        ("docs/adr/NNNN-titre.md", None),
+        ("docs/adr/0000-plantilla-de-decisión.md", None),
+        ("docs/notes/2026-01-05-meeting.md", None),
+        ("ignored/adr/0001-postgres.md", None),
     ],
 )
-def test_what_only_looks_like_a_record_is_kept_out(repository, path):
+def test_what_only_looks_like_a_record_is_kept_out(repository, path, named):
     repository.write(".gitignore", "ignored/\n")
     repository.write("other/openspec/specs/a/spec.md", "# a\n")
     repository.write(path, record())
-    assert standings(repository) == {} and findings(repository) == []
+    assert standings(repository) == {}
+    assert findings(repository) == ([f"{named}:1 other-records"] if named else [])
+
+
+def test_a_title_may_say_that_a_file_is_a_record(bare):
+    for number in (1, 2):
+        title = f"Shop Architecture Decision Record #{number}: Store {number}"
+        bare.write(f"000{number}-store.md", f"# {title}\n\n# Context\n\nWe need one.\n")
+    assert {found["title"] for found in bare.decisions().values()} == {"Store 1", "Store 2"}
+
+
+@pytest.mark.parametrize(("title", "found"), [("Decision records of the shop", {"now/scopes"}), ("Shop", set())])
+def test_a_readme_may_say_that_the_repository_holds_records(bare, title, found):
+    bare.write("README.md", f"# {title}\n")
+    bare.write("now/scopes.md", "# Scopes\n\n## Context\n\nMany.\n\n## Decision\n\nVerbs first.\n")
+    bare.write("docs/adr/0001-postgres.md", record())
+    assert set(standings(bare)) - {"docs/adr/0001-postgres"} == found
+
+
+def test_a_page_among_records_is_read_or_named(bare):
+    bare.write("storage/a.md", record("Use Postgres"))
+    bare.write("storage/b.md", record("Use files"))
+    bare.write("storage/c.md", "# Queues\n\nOne is enough.\n")
+    bare.write("storage/d.md", record("{제목}"))
+    assert findings(bare) == ["storage/c.md:1 unread-record", "storage/d.md:1 unread-record"]
+
+
+@pytest.mark.parametrize(
+    ("status", "standing"),
+    [
+        ("This decision is currently in effect.", "in-force"),
+        ("This ADR has been withdrawn.", "rejected"),
+        ("This ADR replaced the old queue.", "unclear"),
+        ("This decision is not in effect.", "unclear"),
+        ("In trial", "proposed"),
+        ("[![Generic badge](https://example.org/badge/ADR/approved/green/)](README.md)", "in-force"),
+        ("Vedtatt", "in-force"),
+        ("Delvis erstatta av ADR-9", "amended"),
+    ],
+)
+def test_a_status_as_a_sentence_a_badge_or_in_norwegian(project, status, standing):
+    project.write("docs/adr/0001-postgres.md", record(status=status))
+    assert standings(project) == {"docs/adr/0001-postgres": standing}
+
+
+def test_a_version_supersedes_the_design_of_an_earlier_record(project):
+    project.write("docs/adr/0001-postgres.md", record())
+    project.write(
+        "docs/adr/0002-files.md", record("2. Files") + "\nThis version supersedes the design presented in ADR 1.\n"
+    )
+    assert standings(project)["docs/adr/0001-postgres"] == "superseded"
 
 
 def test_a_copy_of_a_folder_is_named_and_not_read(bare):
@@ -210,6 +260,46 @@ def test_plain_headings_are_records_where_most_are_plain(bare):
         "dark-mode",
     }
     assert bare.decisions()["DECISIONS/tabs#adr/D1"]["rationale"] == "- It is simple."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## 2026-01-05\n\n1. **Use files** — cheap.\n2. **Dark mode** (superseded) — calm.\n",
+        "## 2026-01-05 — Kick-off\n\n1. **Use files** — cheap.\n2. ~~**Dark mode**~~ (superseded) — calm.\n",
+        "- 2026-01-05: Use files — cheap.\n- 2026-01-05: Dark mode — calm.\n  - Status: superseded\n",
+        "| Date | Decision | Why | Status |\n|-|-|-|-|\n| 2026-01-05 | Use files | cheap. | Accepted |\n"
+        "| 2026-01-05 | Dark mode | calm. | Superseded |\n",
+    ],
+)
+def test_records_in_a_list_or_a_table(bare, text):
+    bare.write("DECISIONS.md", f"# Decisions\n\n{text}")
+    assert standings(bare) == {"DECISIONS/use-files": "in-force", "DECISIONS/dark-mode": "superseded"}
+    files = bare.decisions()["DECISIONS/use-files#adr/D1"]
+    assert files["date"] == "2026-01-05" and "cheap." in files["rationale"]
+
+
+def test_a_topic_groups_statements_but_a_record_keeps_its_reasons(bare):
+    storage = "## Storage\n\n- Files hold the orders — cheap.\n- Prices stay in memory — fast.\n"
+    tabs = "## Tabs\n\n- **Cost** — none.\n- **Risk** — low.\n"
+    redis = "## Use Redis\n\n- It is very fast — we measured.\n- We run it already — since May.\n"
+    bare.write("DECISIONS.md", f"# Decisions\n\n{storage}\n{tabs}\n{redis}")
+    titles = {found["title"] for found in bare.decisions().values()}
+    assert titles == {"Files hold the orders", "Prices stay in memory", "Tabs", "Use Redis"}
+
+
+def test_a_list_of_links_to_records_holds_none(bare):
+    bare.write("docs/adr/0001-postgres.md", record())
+    bare.write("DECISIONS.md", "# Decisions\n\n1. [Use Postgres](docs/adr/0001-postgres.md)\n2. [Files](files.md)\n")
+    assert list(standings(bare)) == ["docs/adr/0001-postgres"]
+
+
+def test_prose_may_name_a_record_by_its_own_id(bare):
+    bare.write("docs/adr/OPS-001-postgres.md", record("OPS-001: Use Postgres"))
+    bare.commit("Record it")
+    bare.write("src/store.py", "connect()\n")
+    bare.commit("Connect, as OPS-001 says")
+    assert "Use Postgres" in bare.run("why", "src/store.py").stdout
 
 
 MDX = """---

@@ -11,7 +11,7 @@ from whydocs.model.config import Project
 from whydocs.project import paths
 from whydocs.project.members import find_members, siblings_of
 from whydocs.project.stores import registry_file
-from whydocs.project.survey import survey
+from whydocs.project.survey import Survey, survey
 from whydocs.store import Shelf, key_of
 from whydocs.store.snapshot import Snapshot
 
@@ -26,14 +26,14 @@ class Scope(NamedTuple):
     top: Project
     members: list[Member]
     siblings: Siblings
-    records: list[list[str]]  # what a search finds in each project
+    records: list[Survey]  # what a search finds in each project
 
     @classmethod
     def of(cls, top: Project) -> Scope:
         members = find_members(top)
         siblings = Siblings() if members else siblings_of(top)
         projects = [top, *(member.project for member in (*members, *siblings.members))]
-        records = [survey(project.root).records for project in projects if project.config.adr_folders is None]
+        records = [survey(project.root) for project in projects if project.config.adr_folders is None]
         return cls(top, members, siblings, records)
 
 

@@ -134,8 +134,4 @@ def _files_of_top(top: Project, left_out: _LeftOut) -> Layout:
     """The top is no project, but it keeps the marks on projects that lie in other repositories."""
     layout = discover_marks(top, left_out.get(top.root, frozenset()))
     layout.files = list(SOURCES["marks"].find(top, layout))
-    # What is listed was chosen. What was only found may leave out more than the team knows.
-    if not top.config.projects and (unread := next(iter(SOURCES["adr"].find(top, layout)), None)):
-        message = 'ADRs at the top are not read; list it with the others under [projects], as name = "."'
-        layout.diagnostics.append(diagnose("absent-project", 1, message, path=unread.path))
     return layout

@@ -46,6 +46,7 @@ RULES = {
     "possible-secret": Rule("note", "If it is none, add its fingerprint to `accepted-secrets`."),
     "unread-design": Rule("note", "Write each as `### D1: Title`, or add your heading to `decision-headings`."),
     "unread-record": Rule("note", "If it is a record, give it a number in its name and save it in a known format."),
+    "other-records": Rule("note", "If they are yours, list all your folders of records in `adr-folders`."),
     "unread-log": Rule("note", "Start each entry with a dated heading."),
     "unknown-status": Rule("note", "Use a usual word, or say what yours means under `[statuses]`."),
     "unclear-list": Rule("note", "Write each decision as a numbered item with a bold title."),

@@ -15,6 +15,13 @@ class SourceFile(NamedTuple):
     is_secondary: bool = False
 
 
+class PassedOver(NamedTuple):
+    """A folder that seems to hold records, but not this project's."""
+
+    folder: str
+    cause: str
+
+
 @dataclass(slots=True)
 class ChangeFolder:
     path: str

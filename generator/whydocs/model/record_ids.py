@@ -25,6 +25,8 @@ _ID = re.compile(
     (?P<number> \d{{1,6}} ) (?P<letter> [a-z] )? (?! [A-Za-z\d] | -\d\d-\d | \.\d )""",
     re.X,
 )
+# "ADR-0007", "adr 7" or "OPS-001", in a sentence
+ID_IN_PROSE = rf"\b(?:(?i:ADR)[- #]{{0,2}}(?:[A-Z]+-)?|{PREFIX}-)\d{{1,6}}[a-z]?\b"
 
 
 class RecordId(NamedTuple):
@@ -47,6 +49,17 @@ def split_id(text: str) -> tuple[RecordId | None, str]:
 
 def parse_id(text: str) -> RecordId | None:
     return split_id(text)[0]
+
+
+def ids_in(text: str) -> list[str]:
+    """Each in its usual spelling. Some, such as "SHA-256", will be no record's."""
+    return [str(parse_id(written)) for written in re.findall(ID_IN_PROSE, text)]
+
+
+def spellings_of(written: str) -> set[str]:
+    """What prose may call the record with that id: "OPS-1" is "ADR-1" too."""
+    found = parse_id(written)
+    return {str(found), str(found._replace(prefix=""))} if found else set()
 
 
 def markup_of(path: str) -> Markup | None:

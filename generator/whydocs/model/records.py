@@ -54,6 +54,8 @@ class Decision:
     stated_status: str = field(default="", kw_only=True, compare=False, repr=False)
     stated_standing: Standing | None = field(default=None, kw_only=True, compare=False, repr=False)
     stated_links: tuple[StatedLink, ...] = field(default=(), kw_only=True, compare=False, repr=False)
+    # Why its standing is unclear, where its form says so and no word does.
+    doubt: str = field(default="", kw_only=True, compare=False, repr=False)
     # A record's own tags, category and deciders, by their keys in `DETAILS`.
     details: dict[str, tuple[str, ...]] = field(default_factory=dict, kw_only=True, compare=False, repr=False)
     # What it turned down, where its own text lists that. A log lists alternatives for a whole phase.

@@ -106,7 +106,12 @@ def _member_roots(top: Project) -> dict[str, Path]:
     if any(top.root.glob("openspec/[!.]*")) and holds_openspec(top.root):
         return {}
     folders = sorted(folder for folder in survey(top.root).openspec_roots if _is_project(top.root, folder))
-    return _named(top.root, folders)
+    roots = _named(top.root, folders)
+    has_adrs = survey(top.root).records if top.config.adr_folders is None else top.config.adr_folders
+    if roots and has_adrs:
+        # The top's own folder has another name in each clone.
+        roots["top-level" if "top" in roots else "top"] = top.root
+    return roots
 
 
 def _listed_roots(top: Project) -> dict[str, Path]:

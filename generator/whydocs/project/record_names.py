@@ -28,6 +28,12 @@ def is_named_for_records(name: str) -> bool:
     return its_words <= _record_words() | _fillers()
 
 
+def speaks_of_records(title: str) -> bool:
+    """Such as "Decision records of the shop" or "Our ADRs"."""
+    spaced = f" {' '.join(words_in(title))} "
+    return any(f" {name} " in spaced for name in words("headings.decisions"))
+
+
 def is_template(name: str) -> bool:
     """Such as `adr-template`, `0000-plantilla` or `NNNN-title`, but not `0012-template-engine`."""
     its_words = words_in(name)

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from whydocs.languages import words
 from whydocs.model.errors import FileError
+from whydocs.model.layout import PassedOver
 from whydocs.model.record_ids import markup_of, without_ending
-from whydocs.project.record_names import is_index, is_named_for_records, is_template, words_in
+from whydocs.project.record_names import is_index, is_named_for_records, is_template, speaks_of_records, words_in
 from whydocs.system.files import read_bytes
 
 # A folder with one of these in its name holds test data, samples, other people's work or a build.
@@ -32,13 +33,17 @@ _CODE = re.compile(r"^ *(`{3,}|~{3,}(?=[a-z]))(?s:.*?)^ *\1", re.M)
 # A heading, or the label before a colon or in a table's first cell.
 _LABEL = re.compile(r"^(?:[^\w\n]|[\d_]){0,12}([^\W\d_][^\n:：|*#=]{0,30})(?:[:：|*#=]|$)", re.M)
 _HEADING_WITH_ID = re.compile(r"^[#=]+ \W*(?:[A-Za-z]+-\d|(?:ADR ?|D|Decision )\d|\d{4}-\d\d)", re.M)
+# "ADR 7: Cache" or "Shop Decision Record #7", as the first heading
+_CALLED_A_RECORD = re.compile(r"[#=]+ (?:\w+ ){0,2}(?:ADR|Decision Record)[-\s#]*\d", re.I)
+_TITLE = re.compile(r"^(?:[#=]+ |title:).*", re.M)
 _SIGNS = ("sections.decision", "fields.status", "sections.context", "sections.consequences")
 _SAMPLE = 8  # files that speak for a folder
 
 
 class RecordSearch:
-    def __init__(self, root: Path, files: Iterable[str]) -> None:
+    def __init__(self, root: Path, files: Iterable[str], other_projects: Sequence[str]) -> None:
         self._root = root
+        self._other_projects = other_projects
         self._documents: defaultdict[str, list[str]] = defaultdict(list)  # by folder
         self._other_numbered: defaultdict[str, list[str]] = defaultdict(list)
         for path in files:
@@ -50,6 +55,7 @@ class RecordSearch:
         self._signs: dict[str, Counter[str]] = {}
         self.folders: list[str] = []  # given over to records
         self.files: list[str] = []  # records in any other folder, and files that hold many
+        self.passed_over: list[PassedOver] = []
 
     @property
     def opened(self) -> list[str]:
@@ -57,16 +63,52 @@ class RecordSearch:
 
     def run(self) -> None:
         for folder, paths in sorted(self._documents.items()):
-            if _is_not_ours(folder) or any(f"{folder}/".startswith(f"{found}/") for found in self.folders):
+            if _PLANNING.search(f"{folder}/") or any(_is_within(folder, found) for found in self.folders):
                 continue
             paths = [path for path in paths if not is_template(_stem(path))]
-            if (named := _folder_named_for_records(folder)) and self._holds_a_record(paths):
+            named = _folder_named_for_records(folder)
+            if foreign := self._foreign(folder):
+                # Only names are looked at, since there may be thousands of such files.
+                if named and any(_NUMBERED.match(_stem(path)) for path in paths):
+                    self._pass_over(foreign)
+            elif named and self._holds_a_record(paths):
                 self.folders.append(named)
-                continue
-            self.files += filter(self._is_a_log, paths)
-            if _OTHER_KINDS.isdisjoint(words_in(folder)) and (records := self._records_among(paths)):
-                # One in another format is not read, but must be named.
-                self.files += [*records, *self._other_numbered[folder]]
+            else:
+                self._search_folder(folder, paths)
+
+    def _search_folder(self, folder: str, paths: Sequence[str]) -> None:
+        self.files += filter(self._is_a_log, paths)
+        pages = [path for path in paths if not (is_index(_stem(path)) or is_named_for_records(_stem(path)))]
+        records = self._records_among(pages)
+        if not records and self._is_announced(folder):
+            records = [path for path in pages if self._is_record(path, 1)]
+        if not records:
+            return
+        if kinds := _OTHER_KINDS.intersection(words_in(folder)):
+            self._pass_over(PassedOver(folder, f"'{min(kinds)}' in its name speaks of another kind of document"))
+            return
+        # Among records, every other page and every numbered file is read or named. The top has pages of its own.
+        is_mostly_records = bool(folder) and 2 * len(records) > len(pages)
+        self.files += [*(pages if is_mostly_records else records), *self._other_numbered[folder]]
+
+    def _foreign(self, folder: str) -> PassedOver | None:
+        for project in self._other_projects:
+            if _is_within(folder, project):
+                return PassedOver(project, "it is a project of its own")
+        names = folder.split("/")
+        for depth, name in enumerate(names, 1):
+            if _is_not_ours(name):
+                return PassedOver("/".join(names[:depth]), "its name speaks of tests, samples or other people's work")
+        return None
+
+    def _pass_over(self, passed: PassedOver) -> None:
+        if passed not in self.passed_over:
+            self.passed_over.append(passed)
+
+    def _is_announced(self, folder: str) -> bool:
+        """Whether the title of the README at the top, or in the first folder on the way, speaks of records."""
+        pages = (path for above in {"", folder.partition("/")[0]} for path in self._documents.get(above, ()))
+        return any(self._signs_in(path)["title about records"] for path in pages if _is_front_page(path))
 
     def _holds_a_record(self, paths: Sequence[str]) -> bool:
         """The folder's name says much already."""
@@ -81,7 +123,6 @@ class RecordSearch:
 
     def _records_among(self, paths: Sequence[str]) -> list[str]:
         """In a folder whose name says nothing, one page that looks like a record is not enough."""
-        paths = [path for path in paths if not (is_index(_stem(path)) or is_named_for_records(_stem(path)))]
         by_prefix = defaultdict(list)
         for path in paths:
             if numbered := _NUMBERED.match(_stem(path)):
@@ -99,6 +140,8 @@ class RecordSearch:
 
     def _is_record(self, path: str, other_signs: int) -> bool:
         signs = self._signs_in(path)
+        if signs["called a record"]:
+            return bool(signs.keys() & _SIGNS)
         states_a_decision = signs["the decision"] == 1 or (signs["the decision"] and signs["fields.status"] == 1)
         is_called_one = "adr" in words_in(_stem(path))
         return bool(states_a_decision or is_called_one) and len(signs.keys() & _SIGNS[1:]) >= other_signs
@@ -119,6 +162,9 @@ def _count_signs(file: Path) -> Counter[str]:
     for label in _LABEL.findall(text):
         signs.update(_meanings().get(label.strip(" \t\r_.").lower(), ()))
     signs["heading with an id"] = len(_HEADING_WITH_ID.findall(text))
+    title = next(iter(_TITLE.findall(text)), "")
+    signs["called a record"] = bool(_CALLED_A_RECORD.match(title))
+    signs["title about records"] = speaks_of_records(title)
     return signs
 
 
@@ -134,16 +180,12 @@ def _meanings() -> dict[str, list[str]]:
     return dict(meanings)
 
 
-def _is_not_ours(folder: str) -> bool:
-    if _PLANNING.search(f"{folder}/"):
-        return True
-    for name in folder.split("/"):
-        its_words = words_in(name)
-        if name in _NOT_OUR_FOLDERS or not _NOT_OUR_RECORDS.isdisjoint(its_words):
-            return True
-        if not words("records.templates").isdisjoint(its_words):
-            return True
-    return False
+def _is_not_ours(name: str) -> bool:
+    return name in _NOT_OUR_FOLDERS or not (_NOT_OUR_RECORDS | words("records.templates")).isdisjoint(words_in(name))
+
+
+def _is_within(folder: str, above: str) -> bool:
+    return f"{folder}/".startswith(f"{above}/")
 
 
 def _folder_named_for_records(folder: str) -> str | None:
@@ -160,8 +202,12 @@ def _sample(paths: Sequence[str]) -> Sequence[str]:
 
 def _is_a_folders_text(path: str) -> bool:
     """As in `0007-cache/README.md`."""
-    *folders, name = path.split("/")
-    return bool(folders and _NUMBERED.match(folders[-1])) and without_ending(name).lower() in ("readme", "index")
+    folders = path.split("/")[:-1]
+    return bool(folders and _NUMBERED.match(folders[-1])) and _is_front_page(path)
+
+
+def _is_front_page(path: str) -> bool:
+    return without_ending(posixpath.basename(path)).lower() in ("readme", "index")
 
 
 def _stem(path: str) -> str:

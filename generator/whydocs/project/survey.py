@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from whydocs.model.layout import PassedOver
 from whydocs.model.record_ids import RECORD_ENDINGS
 from whydocs.project.roots import holds_openspec
 from whydocs.store import Shelf, key_of
@@ -25,6 +26,7 @@ _MAY_MATTER = re.compile(rf"(?:{'|'.join(map(re.escape, RECORD_ENDINGS))}|0\d\d[
 class Survey(NamedTuple):
     openspec_roots: list[str]  # the folders below that hold an `openspec/`
     records: list[str]  # folders that are given over to them, and single files elsewhere
+    passed_over: list[PassedOver]
 
 
 class _Records(NamedTuple):
@@ -33,6 +35,7 @@ class _Records(NamedTuple):
     names_key: str  # of the files that were candidates
     opened: Snapshot
     paths: list[str]
+    passed_over: list[PassedOver]
 
 
 class _Kept(NamedTuple):
@@ -51,7 +54,7 @@ def survey(root: Path) -> Survey:
         if _may_keep(root):
             Shelf(root).write("survey", kept)
     _latest[root] = kept
-    return Survey(kept.openspec_roots, kept.records.paths)
+    return Survey(kept.openspec_roots, kept.records.paths, kept.records.passed_over)
 
 
 def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
@@ -62,9 +65,9 @@ def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
     folders = _folders_of(files)
     parents = (posixpath.dirname(folder) for folder in folders if folder.endswith("/openspec"))
     openspec_roots = sorted(parent for parent in parents if holds_openspec(root / parent))
-    elsewhere = tuple(f"{folder}/" for folder in (*openspec_roots, *_other_projects(root, files, folders)))
-    candidates = [path for path in files if _MAY_MATTER.search(path) and not path.startswith(elsewhere)]
-    records = _find_records(root, candidates, earlier, began)
+    projects = sorted({*openspec_roots, *_other_projects(root, files, folders)})
+    candidates = [path for path in files if _MAY_MATTER.search(path)]
+    records = _find_records(root, candidates, projects, earlier, began)
 
     shallow = sorted(folders, key=lambda folder: (folder.count("/"), folder))[:_MOST_WATCHED]
     watched = [*shallow, *_empty_folders(root, shallow, folders), *map(posixpath.dirname, records.paths)]
@@ -74,16 +77,18 @@ def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
     return _Kept(snapshot, openspec_roots, records)
 
 
-def _find_records(root: Path, candidates: list[str], earlier: _Records | None, began: int) -> _Records:
-    names_key = key_of(candidates)
+def _find_records(
+    root: Path, candidates: list[str], projects: list[str], earlier: _Records | None, began: int
+) -> _Records:
+    names_key = key_of(candidates, projects)
     if earlier and earlier.names_key == names_key and earlier.opened.is_current():
         return earlier
     from whydocs.project.record_search import RecordSearch
 
-    search = RecordSearch(root, candidates)
+    search = RecordSearch(root, candidates, projects)
     search.run()
     opened = Snapshot.take((root / path for path in search.opened), began)
-    return _Records(names_key, opened, [*search.folders, *search.files])
+    return _Records(names_key, opened, [*search.folders, *search.files], search.passed_over)
 
 
 def _may_keep(root: Path) -> bool:

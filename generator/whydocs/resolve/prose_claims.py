@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from whydocs.model.catalog import CatalogDecision, Change
+from whydocs.model.record_ids import ID_IN_PROSE
 from whydocs.model.records import Decision
 from whydocs.model.references import format_reference
-from whydocs.resolve.change_names import CHANGE_NAME, RECORD_NUMBER, ChangeNames, past_backtick
+from whydocs.resolve.change_names import CHANGE_NAME, ChangeNames, past_backtick
 from whydocs.text.sentences import clauses
 
 ClaimKind = Literal["supersedes", "amends"]
@@ -31,7 +32,7 @@ _HEDGE = r"(?i)\b(?:not|never|nothing|neither|nor|no|without|would|could|might|m
 # After a change's name: "#plan/D1", " D1", "'s design decision D1"
 _NUMBER_IN_CHANGE = r"(?:#|(?:'s)?,? )(?:(?!decision)(?P<phase>[\w-]+)[/ ])?(?:decision )?D(?P<number>\d{1,6})\b"
 _BARE_NUMBER = r"D(?P<number>\d{1,6})\b(?P<of> (?:of|in|from) )?"  # "D2", or the start of "D2 of add-cache"
-_LIKE_A_TARGET = rf"`?(?:D\d|{RECORD_NUMBER}|{CHANGE_NAME})"
+_LIKE_A_TARGET = rf"`?(?:D\d|{ID_IN_PROSE}|{CHANGE_NAME})"
 _WORD = r"[^\s(]+"
 _EMPHASIS_AND_BRACKETS = str.maketrans("", "", "*[]")
 _LONGEST_SUBJECT = 4  # words, as in "add-cache's design decision D1"

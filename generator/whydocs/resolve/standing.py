@@ -158,7 +158,7 @@ class _Judge:
         if reason := self._retirement(record):
             return _Verdict("retired", reason)
         if "unclear" in record.stated:
-            return _Verdict("unclear", "That is its author's status, and whydocs cannot tell whether it holds.")
+            return _Verdict("unclear", _doubt(record))
         if reason := self._drift(record):
             return _Verdict("drifted", reason)
         if record.amended_by:
@@ -236,6 +236,13 @@ class _Judge:
 
 def _may_hold(standing: Standing) -> bool:
     return holds(standing) or standing == "unclear"
+
+
+def _doubt(record: _Record) -> str:
+    if record.stated["unclear"]:
+        return "That is its author's status, and whydocs cannot tell whether it holds."
+    doubt = max(version.written.doubt for version in record.versions)
+    return f"{doubt.capitalize()}."
 
 
 def _shown(word: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from whydocs.model.record_ids import ids_in
 from whydocs.query.why.commits import Commit
 from whydocs.query.why.path_keys import folders_above, is_within, path_key
 
@@ -15,7 +16,6 @@ _MOST_CHANGES = 3
 
 _HYPHENATED_NAME = re.compile(r"\w+(?:-\w+)+")  # add-cache
 _SCOPE_OR_BRANCH = re.compile(r"(?:^\w+\(|openspec/|changes/)(\w+)(?![\w-])")  # feat(cache), openspec/cache
-_ADR_NUMBER = re.compile(r"\badr[- #]{0,2}0*(\d{1,9})\b")  # ADR-0007, ADR 7
 
 
 class Bearer(NamedTuple):
@@ -55,9 +55,9 @@ class ChangeLookup(NamedTuple):
         text = message.casefold()
         names = [*_HYPHENATED_NAME.findall(text), *_SCOPE_OR_BRANCH.findall(text)]
         candidates = [_nearest(self.by_name.get(name, []), commit) for name in names]
-        for number in _ADR_NUMBER.findall(text):
-            records = _nearest(self.by_name.get(f"adr-{number}", []), commit)
-            # A number that two records have names neither.
+        for spelling in ids_in(message):
+            records = _nearest(self.by_name.get(spelling, []), commit)
+            # An id that two records have names neither.
             if len(records) == 1:
                 candidates.append(records)
         return _meant(candidates, commit)

@@ -10,6 +10,7 @@ from msgspec import msgpack
 
 from whydocs.markdown.inline import code_spans, mask_code
 from whydocs.model.catalog import Catalog, CatalogDecision, Change, Phase
+from whydocs.model.record_ids import spellings_of
 from whydocs.model.references import change_name
 from whydocs.query.search.findings import decisions_by_change
 from whydocs.query.why.commit_changes import STILL_OPEN, Bearer, ChangeLookup
@@ -97,8 +98,8 @@ def _add_names(lookup: ChangeLookup, change: Change, base: str) -> None:
         lookup.by_name[change_name(name).casefold()].append(bearer)
     elif change.kind == "adr":
         for document in change.documents.values():
-            number = str(document.facts.get("number", "")).lstrip("0")
-            lookup.by_name[f"adr-{number}"].append(bearer)
+            for spelling in spellings_of(str(document.facts.get("id", ""))):
+                lookup.by_name[spelling].append(bearer)
 
 
 def _base(catalog: Catalog, change: Change) -> str:

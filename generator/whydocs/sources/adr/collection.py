@@ -1,4 +1,4 @@
-"""Cuts a file that holds many records, such as DECISIONS.md, at their headings."""
+"""Cuts a file that holds many records, such as DECISIONS.md, at their headings or items."""
 
 import re
 from collections import Counter
@@ -11,12 +11,15 @@ from whydocs.markdown.tree import Block, Tree
 from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.marks import digest_of_words
-from whydocs.model.record_ids import RecordId, split_id
+from whydocs.model.record_ids import RecordId, parse_id, split_id
 from whydocs.model.references import phase_slug
 from whydocs.model.text import counted, shorten
 from whydocs.project.record_names import is_named_for_records, is_template
+from whydocs.sources.adr.listed import as_record, date_in_row, listed_decisions
 from whydocs.sources.adr.names import RecordName
 from whydocs.sources.adr.reader import read_tree
+from whydocs.sources.decisions.candidates import Found, before_headings
+from whydocs.sources.fields.headings import opens_with_choice
 from whydocs.sources.fields.labelled import fields_in, heading_field
 from whydocs.sources.fields.outline import Section
 from whydocs.sources.fields.status import Status
@@ -50,8 +53,14 @@ class _Entry(NamedTuple):
         return bool(self.id or self.date or self.labels or self.is_numbered)
 
 
+class _Part(NamedTuple):
+    document: Document
+    id: RecordId | None
+    date: str | None
+
+
 def read_collection(tree: Tree, page: str, *, is_named_as_one: bool) -> Document | None:
-    """None unless the file holds records under headings. A file whose name does not say so needs firmer signs."""
+    """None unless the file holds many records. A file whose name does not say so needs firmer signs."""
     sections = _sections(tree, tree.blocks)
     entries = list(_entries(tree, sections, None, None))
     marked = [entry for entry in entries if entry.is_marked]
@@ -59,15 +68,56 @@ def read_collection(tree: Tree, page: str, *, is_named_as_one: bool) -> Document
         entries = [entry for entry in marked if _is_surely_a_record(entry)]
     elif not _lists_topics(page, len(entries) - len(marked), len(marked)):
         entries = marked
-    if len(entries) < 2 and not (is_named_as_one and entries and _may_be_the_first(entries[0], tree)):
-        return None
+    if len(entries) > 1 or (is_named_as_one and entries and _may_be_the_first(entries[0], tree)):
+        parts = [part for entry in entries for part in _parts_of(tree, entry, page)]
+        document = _collection(tree, parts)
+        _note_passed_over(document, sections, [entry.section for entry in entries])
+        return document
+    if is_named_as_one and not _may_be_a_guide(page) and (parts := list(_listed_anywhere(tree, sections, page))):
+        return _collection(tree, parts)
+    return None
+
+
+def _collection(tree: Tree, parts: list[_Part]) -> Document:
     document = Document(diagnostics=tree.diagnostics)
-    parts = [(entry, part) for entry in entries if (part := _read_entry(tree, entry, page)).phases]
-    for key, (_, part) in zip(_keys(parts), parts, strict=True):
+    for key, (part, _, _) in zip(_keys(parts), parts, strict=True):
         document.diagnostics += part.diagnostics
         document.parts[key] = replace(part, diagnostics=[], is_secondary=True, is_part=True)
-    _note_passed_over(document, sections, [entry.section for entry in entries])
     return document
+
+
+def _parts_of(tree: Tree, entry: _Entry, page: str) -> list[_Part]:
+    """A heading that gives only a day or a topic may stand over a list of decisions."""
+    section = entry.section
+    title = _DATE_AT_AN_END.sub("", without_links(section.words))
+    is_one = entry.id or entry.is_numbered or section.children or opens_with_choice(title)
+    listed = [] if is_one else listed_decisions(tree, section.blocks, may_be_one_record=bool(title or entry.labels))
+    if listed:
+        return [_read_listed(tree, found, page, entry.date, entry.group_status) for found in listed]
+    document = _read_entry(tree, entry, page)
+    return [_Part(document, entry.id, entry.date)] if document.phases else []
+
+
+def _listed_anywhere(tree: Tree, sections: list[Section], page: str) -> Iterator[_Part]:
+    """For a file in which no heading is a record."""
+    lists: list[tuple[list[Block], Status | None]] = [(before_headings(tree.blocks), None)]
+    for section in (*sections, *(child for top in sections for child in top.children)):
+        if _is_a_part(section) and not is_named_for_records(section.name):
+            return  # "Context" shows that the file is one record
+        if not _is_about_the_file(section, section.name):
+            lists.append((section.blocks, heading_status(section.words)))
+    for blocks, status in lists:
+        for found in listed_decisions(tree, blocks, may_be_one_record=False):
+            yield _read_listed(tree, found, page, None, status)
+
+
+def _read_listed(tree: Tree, found: Found, page: str, day: str | None, group: Status | None) -> _Part:
+    title = found.decision.title
+    found.decision.title = _DATE_AT_AN_END.sub("", title) or title
+    own_day = find_date(title) if found.decision.title != title else date_in_row(found)
+    label = found.label.written
+    own_id = parse_id(label) if _FIRM_ID.match(label) else None
+    return _Part(as_record(tree, found, page, own_id, own_day or day, group), own_id, own_day or day)
 
 
 def _sections(tree: Tree, blocks: Sequence[Block]) -> list[Section]:
@@ -133,8 +183,13 @@ def _may_be_a_topic(tree: Tree, section: Section) -> bool:
 
 
 def _lists_topics(page: str, plain: int, marked: int) -> bool:
-    """Whether plain headings are the file's way to write a record. A page named "adr" may be a guide."""
-    return plain >= _FEWEST_TOPICS and plain > marked and "adr" not in page.rpartition("/")[2].lower()
+    """Whether plain headings are the file's way to write a record."""
+    return plain >= _FEWEST_TOPICS and plain > marked and not _may_be_a_guide(page)
+
+
+def _may_be_a_guide(page: str) -> bool:
+    """A page named "adr" often says how to write one."""
+    return "adr" in page.rpartition("/")[2].lower()
 
 
 def _labels(tree: Tree, section: Section) -> frozenset[str]:
@@ -176,13 +231,13 @@ def _read_entry(tree: Tree, entry: _Entry, page: str) -> Document:
     return part
 
 
-def _keys(parts: list[tuple[_Entry, Document]]) -> list[str]:
+def _keys(parts: list[_Part]) -> list[str]:
     """A key never depends on a record's place. Records that would share one all get a longer one."""
     choices = []
-    for entry, part in parts:
+    for part, own_id, date in parts:
         title = phase_slug(part.title)[:_LONGEST_SLUG].rstrip("-")
-        short = str(entry.id).lower() if entry.id else title
-        longer = f"{short}-{title}" if entry.id else f"{entry.date or ''}-{title}".lstrip("-")
+        short = str(own_id).lower() if own_id else title
+        longer = f"{short}-{title}" if own_id else f"{date or ''}-{title}".lstrip("-")
         choices.append((short, longer, f"{longer}-{digest_of_words(part.text)[:6]}"))
     uses = Counter(key for keys in choices for key in set(keys))
     return [next((key for key in keys if uses[key] == 1), keys[-1]) for keys in choices]

@@ -50,5 +50,5 @@ def _cause(markdown: str, document: Document, stem: str) -> str:
     if document.phases or parse_name(stem).is_telling:
         return "its title is that of a template"
     if is_named_for_records(stem):
-        return "no heading in it has an id, a date, or a decision or status below it"
+        return "it has no list or table of decisions, and no heading with an id, a date, a decision or a status"
     return "it needs two of a number in its name, a status, a Context section and one Decision section"

@@ -8,10 +8,11 @@ from pathlib import Path
 from whydocs.model.config import Project
 from whydocs.model.document import Document
 from whydocs.model.generated import NOTICE_WITHIN, is_generated
-from whydocs.model.layout import ChangeFolder, Layout, SourceFile
+from whydocs.model.layout import ChangeFolder, Layout, PassedOver, SourceFile
 from whydocs.model.record_ids import markup_of, without_ending
 from whydocs.project import paths as places
 from whydocs.project.folders import FolderLister
+from whydocs.project.members import member_names
 from whydocs.project.record_names import is_index, is_template
 from whydocs.project.record_places import record_places
 from whydocs.sources.adr.names import parse_name
@@ -27,7 +28,8 @@ _DATA = (".yaml", ".yml", ".json", ".toml", ".xml")
 
 def _find(project: Project, layout: Layout) -> list[SourceFile]:
     lister = FolderLister(project, layout)
-    usual_places, other_places = record_places(project)
+    usual_places, other_places, passed_over = record_places(project)
+    _name_passed_over(project, passed_over, lister)
     usual = [path for place in usual_places for path in _files_at(project, lister, place)]
     taken = _folders_of_other_sources(project, layout)
     free_places = [place for place in other_places if not f"{place}/".startswith(taken)]
@@ -48,6 +50,13 @@ def needs_pandoc(project: Project) -> bool:
     layout = Layout()
     has_other_markup = any(markup_of(file.path) in PANDOC_MARKUPS for file in _find(project, layout))
     return has_other_markup or any(found.code == "missing-extra" for found in layout.diagnostics)
+
+
+def _name_passed_over(project: Project, passed_over: list[PassedOver], lister: FolderLister) -> None:
+    members = member_names(project) if passed_over else {}
+    for folder, cause in passed_over:
+        if project.root / folder not in members:
+            lister.report("other-records", folder, f"seems to hold records, which are not read: {cause}")
 
 
 def _files_at(project: Project, lister: FolderLister, place: str) -> list[str]:

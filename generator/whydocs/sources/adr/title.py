@@ -13,7 +13,7 @@ from whydocs.sources.fields.outline import Outline
 from whydocs.sources.fields.status import Status
 from whydocs.sources.fields.wording import COMMENT, without_links
 
-_KIND = r"(?: ADR | Architectur\w+\ Decision\ Record (?:\ \(ADR\))? )"
+_KIND = r"(?: ADR | (?:\w+\ )? Architectur\w+\ Decision\ Record (?:\ \(ADR\))? )"
 _PREFIX = re.compile(
     rf"""\[? (?: {_KIND} | Decision (?:\ Record)? ) [\s_\#:‑-]* (?:[A-Z]+-)?      # "ADR-007: ", "[ADR 7] "
            (?: \d{{4}}-?\d\d-?\d\d | (?P<named>\d{{1,6}}) [a-z]? ) \]? (?: [\s:：.)|·—–_-]+ | $ )
@@ -26,8 +26,12 @@ _PREFIX = re.compile(
     re.I | re.X,
 )
 _BADGE = re.compile(r"(?<!\[)!\[[^\[\]]*\]\([^()]*/badge/[^()]*\)")
-# "{short title}", "[Title]", "<title>" or "NUMBER. TITLE"
-_PLACEHOLDER = re.compile(r"(?:(?:adr|number|[nx]{3,4})\W+)*(?:[{\[<].*title.*[}\]>]|(?:short |decision )?title)", re.I)
+# "NUMBER. TITLE", "{short title}", or any words in one pair of brackets
+_PLACEHOLDER = re.compile(
+    r"""(?: (?:adr|number|[nx]{3,4}) \W+ )*
+        (?: [{\[<] (?: .*title.* | [^{\[<]+ ) [}\]>] | (?:short\ |decision\ )? title )""",
+    re.I | re.X,
+)
 
 
 class Title(NamedTuple):

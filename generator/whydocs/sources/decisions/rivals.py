@@ -45,9 +45,10 @@ def mark_rivals(found: list[Found], blocks: list[Block]) -> None:
             if own_status(option, text)[0]:
                 continue
             if len(others) < len(rivals):
-                option.stated_status, option.stated_standing = "not chosen", "rejected"
+                option.stated_standing = "rejected"
             else:
-                option.stated_status = "one of several options"
+                option.stated_standing = "unclear"
+                option.doubt = "it is one of several options, and nothing says which was chosen"
 
 
 def _sets_of_rivals(found: list[Found], blocks: list[Block]) -> list[list[Found]]:

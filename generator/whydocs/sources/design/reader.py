@@ -81,8 +81,9 @@ def _completed(found: Found) -> Decision:
     title, is_ticked = split_check_box(decision.title)
     if is_ticked is not None:
         decision.title = without_bold(title)
-    if is_ticked is False:  # it may mean "not chosen" or "not built yet"
-        decision.stated_status = "unticked"
+    if is_ticked is False:
+        decision.stated_standing = "unclear"
+        decision.doubt = "its check box is empty, which may mean not chosen or not built yet"
     decision.title = decision.title.strip() or found.label.written or f"D{decision.number}"
     if may_name_alternatives(decision.rationale):
         decision.alternatives = find_alternatives(found.blocks)

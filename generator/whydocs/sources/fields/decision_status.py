@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from whydocs.markdown.tree import Block, blocks_under, items_and_blocks
-from whydocs.model.diagnostics import Diagnostic
+from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.record_ids import parse_id, split_id
 from whydocs.model.records import Decision
 from whydocs.model.standing import ENDED
@@ -81,12 +81,15 @@ def _within_file(link: StatedLink, own: Decision, decisions: list[Decision], blo
 
 def set_status(decision: Decision, status: Status, diagnostics: list[Diagnostic]) -> None:
     decision.stated_status, decision.stated_standing = shorten(status.word, LONGEST_STATUS), status.standing
-    diagnostics += unclear_note(status)
+    if status.word:
+        diagnostics += unclear_note(status)
+    elif status.standing == "unclear":
+        diagnostics.append(diagnose("unknown-status", status.line, decision.doubt))
 
 
 def own_status(decision: Decision, text: list[Block]) -> tuple[Status | None, tuple[StatedLink, ...]]:
-    if decision.stated_status:  # its reader knew from its form
-        return Status(decision.stated_status, decision.stated_standing or "unclear"), ()
+    if decision.stated_standing:  # its reader knew from its form
+        return Status(decision.stated_status, decision.stated_standing), ()
     beside_title = _OPENING_BRACKETS.match(decision.rationale)
     title = f"{decision.title} {beside_title[0]}" if beside_title else decision.title
     notices = list(filter(None, [split_title(title)[1] or _if_struck_whole(decision)]))

@@ -31,7 +31,10 @@ def file_status(
 ) -> Status | None:
     """`notices` are those that only the caller knows of, such as the title's."""
     labelled = labelled_status(fields)
-    found = [*filter(None, notices), *_in_badge(outline), *_in_banners(outline)]
+    badges = list(_in_badge(outline))
+    if labelled and badges and (labelled.standing, labelled.line) == ("unclear", badges[0].line):
+        labelled = None  # it is only the name of the badge's image
+    found = [*filter(None, notices), *badges, *_in_banners(outline)]
     return deciding(labelled, found, links)
 
 

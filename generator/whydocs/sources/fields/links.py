@@ -28,6 +28,7 @@ _GAP = "…"  # in a verb such as "löst … ab", the place of the other record
 
 VERBS = Phrases(*VERB_LISTS)
 ITSELF = Phrases("grammar.itself", "grammar.this")
+_SUBJECTS = Phrases("grammar.itself", "grammar.this", "links.subjects")
 NOTHING = Phrases("labels.nothing", "grammar.no-value")
 _FILLERS = Phrases("grammar.fillers", "parts.partly", "parts.wholly")
 _LEAD_INS = Phrases("grammar.lead-ins", "grammar.fillers", "parts.partly", "parts.wholly", "status.retired")
@@ -208,7 +209,7 @@ def _kind_of(verb: Found, words: str) -> LinkKind:
 def _is_itself(subject: str) -> bool:
     """True for "This ADR has now been"."""
     subject = _LEAD_INS.skip(subject)
-    itself = ITSELF.opening(subject)
+    itself = _SUBJECTS.opening(subject)
     return itself is not None and not _FILLERS.skip(subject[itself.end :])
 
 

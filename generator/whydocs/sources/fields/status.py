@@ -27,6 +27,7 @@ _BEFORE_THE_WORD = Phrases("grammar.fillers", "parts.partly", "parts.wholly")
 _CONNECTIVES = Phrases("grammar.connectives", "grammar.see", "parts.partly", "parts.limits", "parts.wholly")
 _LEAD_INS = Phrases("grammar.lead-ins")
 _SEE = Phrases("grammar.see")
+_THIS_RECORD = Phrases("grammar.itself", "grammar.this")
 _DOUBTS = Phrases("status-doubts.label-only", "status-doubts.everyday", "status-doubts.of-code")
 
 # After a colon stands the value of some other label.
@@ -165,13 +166,22 @@ def _statuses_in(value: str, line: int, *, is_first: bool) -> Iterator[Status]:
         return
     for start in (0, *(end.end() for end in _NEXT_STATEMENT.finditer(text))):
         own_line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
-        statement = opening_statement(after_lead_in(text[start:]), line + text.count("\n", 0, start))
+        statement = _word_or_sentence(after_lead_in(text[start:]), line + text.count("\n", 0, start))
         is_dated_entry = DATE.match(without_signs(text[start:])) is not None
         if statement and ((is_first and start == 0) or is_dated_entry or _is_a_later_status(statement)):
             yield statement.status._replace(date=read_date(text[start:].partition("\n")[0]) or read_date(own_line))
         elif is_first and start == 0:
             word = CLAUSE_END.split(without_signs(text))[0].partition("\n")[0]
             yield Status(masked.unmasked(word or text), "unclear", line, read_date(own_line))
+
+
+def _word_or_sentence(text: str, line: int) -> Statement | None:
+    """In "This decision is in effect", the status ends the sentence. In "This ADR replaced the queue", it is a verb."""
+    subject = _THIS_RECORD.opening(text)
+    if subject is None:
+        return opening_statement(text, line)
+    statement = opening_statement(text[subject.end :], line)
+    return statement if statement and statement.is_bare else None
 
 
 def _is_a_later_status(statement: Statement) -> bool:
