@@ -175,6 +175,8 @@ def test_an_edit_parses_one_file_again(top, monkeypatch):
     assert parsed == ["openspec/changes/add-cache/session-log.md"]
 
 
-def test_records_at_the_top_are_not_passed_over_in_silence(top):
-    top.write("docs/adr/0001-one-repository.md", "# 1. One repository\n\n## Status\n\nAccepted\n")
-    assert "0001-one-repository.md:1: note absent-project: ADRs at the top" in top.run("lint", "--strict").stdout
+def test_records_at_the_top_are_a_project(top):
+    top.write("docs/adr/0001-one-repository.md", "# 1. One repository\n\nStatus: Accepted\n\n## Decision\n\nOne.\n")
+    top.web.write("docs/adr/0001-tabs.md", "# 1. Tabs\n\n## Status\n\nAccepted\n")
+    assert {"top:docs/adr/0001-one-repository#adr/D1", "web:docs/adr/0001-tabs#adr/D1", WEB} <= set(top.decisions())
+    assert top.run("lint", "--strict").stdout == ""

@@ -70,6 +70,11 @@ def test_what_only_looks_like_a_record_is_kept_out(repository, path, named):
     assert findings(repository) == ([f"{named}:1 other-records"] if named else [])
 
 
+def test_a_first_record_needs_no_context(bare):
+    bare.write("storage/0001-postgres.md", "# 1. Use Postgres\n\nStatus: Accepted\n\n## Decision\n\nOne database.\n")
+    assert standings(bare) == {"storage/0001-postgres": "in-force"}
+
+
 def test_a_title_may_say_that_a_file_is_a_record(bare):
     for number in (1, 2):
         title = f"Shop Architecture Decision Record #{number}: Store {number}"
@@ -168,7 +173,8 @@ def test_diff_compares_records_in_any_place(bare):
     bare.commit("Start")
     bare.write("storage/0002-files.md", record("2. Use files"))
     bare.write("DECISIONS.md", "# Decisions\n\n## D-2: Dark mode\n\nCalm.\n\n## D-1: Tabs\n\nWide.\n")
-    report = bare.run("diff", "HEAD").stdout.partition("May reverse")[0]
+    sections = bare.run("diff", "HEAD").stdout.split("### ")
+    report = "".join(section for section in sections if not section.startswith("May reverse"))
     assert [word for word in ("Use files", "Dark mode", "Postgres", "Tabs") if word in report] == [
         "Use files",
         "Dark mode",

@@ -134,7 +134,7 @@ class RecordSearch:
 
     def _is_a_series(self, paths: Sequence[str]) -> bool:
         if len(paths) == 1:
-            return bool(_SURELY_NUMBERED.search(_stem(paths[0]))) and self._is_record(paths[0], 2)
+            return bool(_SURELY_NUMBERED.search(_stem(paths[0]))) and self._is_record(paths[0], 1)
         sample = _sample(paths)
         return 2 * sum(self._is_record(path, 1) for path in sample) >= len(sample)
 
