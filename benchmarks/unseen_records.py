@@ -98,9 +98,8 @@ def main(checkouts: Path, labels_file: Path) -> None:
 
     records = sum(len(labels) for labels in repositories.values())
     right = totals.pop("right", 0)
-    print(
-        f"\n{right} of {records} records in {len(repositories)} repositories have the right standing, {right / records:.0%}"
-    )
+    print(f"\n{len(repositories)} repositories")
+    print(f"right standing: {right} of {records}, {right / records:.0%}")
     for outcome, count in sorted(totals.items()):
         print(f"{outcome}: {count}")
 
