@@ -8,10 +8,12 @@ from xml.etree import ElementTree
 import pytest
 
 from scratch import phase
+from verifying import answer, verdict
 from whydocs.model.standing import STANDING_WORDS
 
 ATOM = "{http://www.w3.org/2005/Atom}"
-ANY_WORDS = re.compile("|".join(STANDING_WORDS.values()))
+WORDS = STANDING_WORDS | {"unclear": "“Blorped”"}  # its author's word
+ANY_WORDS = re.compile("|".join(WORDS.values()))
 CHANGES = 18
 
 
@@ -26,8 +28,11 @@ class Story:
             self.add_change(number)
         for arguments in self.marks:
             project.run("mark", *arguments)
+        untouched = next(ref for ref, facts in self.facts.items() if not facts)
+        answer(project, verdict(untouched, "gone"))
+        self.facts[untouched].add("drifted")
         for ref, facts in self.facts.items():
-            order = ("rejected", "superseded", "retired", "amended", "proposed")
+            order = ("rejected", "superseded", "retired", "unclear", "drifted", "amended", "proposed")
             self.expected[ref] = next((standing for standing in order if standing in facts), "in-force")
 
     def add_change(self, number):
@@ -50,7 +55,11 @@ class Story:
             if not facts & {"proposed", "rejected"}:
                 self.facts[old].add(standing)
         title = f"Cache {word} entries"
-        log = phase("Plan", f"2026-01-{number + 1:02}", f"**{title}** {tags} — {word} is read often")
+        rationale = f"{word} is read often"
+        if number == CHANGES - 1:
+            facts.add("unclear")
+            rationale += "\n   - **Status**: Blorped"
+        log = phase("Plan", f"2026-01-{number + 1:02}", f"**{title}** {tags} — {rationale}")
         self.project.log(name, f"{log}\n### Relevant Files\n- `src/cache.py` — the cache\n")
         self.facts[ref], self.words[ref] = facts, word
         if number % 3 == 0:
@@ -116,7 +125,7 @@ def test_all_text_agrees(story):
     page = project.read("docs/decisions/caching.md")
     why = project.run("why", "src/cache.py", "--limit", "100").stdout
     for ref, standing in story.expected.items():
-        words = STANDING_WORDS[standing]
+        words = WORDS[standing]
         change, anchor = ref.replace("/D", "-d").split("#")
         assert first_words(project.run("show", ref).stdout) == words
         card = project.read(f"_site/sessions/{change}/index.html").partition(f'id="{anchor}"')[2]
@@ -130,7 +139,7 @@ def test_all_text_agrees(story):
     assert len(entries) == CHANGES
     for entry in entries:
         change = re.search(r"change-\d+", entry.find(f"{ATOM}link").get("href"))[0]
-        assert first_words(entry.find(f"{ATOM}summary").text) == STANDING_WORDS[story.expected[f"{change}#plan/D1"]]
+        assert first_words(entry.find(f"{ATOM}summary").text) == WORDS[story.expected[f"{change}#plan/D1"]]
     assert set(standings_in(json.loads(project.read("_site/decisions.json")))) == set(story.expected.items())
 
 

@@ -1,5 +1,7 @@
 """Evidence is found again after its lines move, and never after they are edited."""
 
+import time
+
 import pytest
 
 from verifying import CODE, REF, add_cache, answer, place, verdict
@@ -54,6 +56,7 @@ def test_only_an_edit_to_the_lines_ends_it(cached, edited, expected):
 def test_a_renamed_file_is_followed(cached, path):
     verify(cached)
     (cached.root / "src/cache.py").unlink()
+    time.sleep(0.1)  # files that were only just saved are checked again anyway
     assert places(cached) == []
     cached.write(path, CODE)
     assert places(cached) == [(path, 4, 6)]

@@ -4,7 +4,7 @@ This comes after the kept catalog and has a cache of its own, so that an edit to
 """
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -62,10 +62,21 @@ def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
     shelf.write("evidence-scans", search.scans, catalog.evidence_digest)
     watched = set(search.scans)
     if any(evidence not in found for evidence in recorded):
-        watched.update(map(posixpath.dirname, files.paths))  # the lines may come back in a new file
+        # The lines may come back in a new file.
+        watched.update(_folders_above([*files.paths, *(evidence.path for evidence in recorded)]))
     snapshot = Snapshot.take((f"{root}/{path}" for path in watched), search.began)
     places = {_name(old): (new.path, new.first, new.last) for old, new in found.items()}
     return _Kept(snapshot, places)
+
+
+def _folders_above(paths: Iterable[str]) -> set[str]:
+    folders = {""}
+    for path in paths:
+        folder = posixpath.dirname(path)
+        while folder not in folders:
+            folders.add(folder)
+            folder = posixpath.dirname(folder)
+    return folders
 
 
 def _name(evidence: Evidence) -> str:

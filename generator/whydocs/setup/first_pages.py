@@ -2,6 +2,7 @@
 
 from whydocs.load import load_catalog
 from whydocs.model.config import Project
+from whydocs.model.errors import WhydocsError
 from whydocs.project.config_file import has_settings_in_pyproject
 from whydocs.setup.plan import Plan
 
@@ -10,7 +11,10 @@ _COMMENT = "# docs/decisions/ also lists untagged decisions, under the capabilit
 
 
 def list_untagged_decisions(plan: Plan, top: Project) -> None:
-    catalog = load_catalog(top, "decisions", remember=False)
+    try:
+        catalog = load_catalog(top, "decisions", remember=False)
+    except WhydocsError:
+        return  # such as a store that is not here yet; the rest can be set up, and `decisions` will name the cause
     projects: dict[str | None, Project] = {name: member.project for name, member in catalog.projects.items()}
     for name, project in (projects or {None: top}).items():
         decisions = [decision for decision in catalog.decisions.values() if decision.project == name]
