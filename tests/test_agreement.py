@@ -106,8 +106,8 @@ def test_all_json_agrees(story):
         story.json("diff", "HEAD"),
         story.json("related", f"change-{CHANGES - 1}#plan/D1", "--limit", "100"),
     ]
-    for answer in answers:
-        assert set() < set(standings_in(answer)) <= expected
+    for each in answers:
+        assert set() < set(standings_in(each)) <= expected
     for ref, standing in expected:
         shown = story.json("show", ref)
         assert shown["standing"] == standing and set(standings_in(shown)) <= expected
