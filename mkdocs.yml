@@ -55,7 +55,6 @@ nav:
       - reference/diagnostics.md
       - reference/files.md
       - reference/log-format.md
-      - reference/design-format.md
       - reference/adr-format.md
       - reference/status.md
       - reference/specs.md
@@ -63,7 +62,6 @@ nav:
       - reference/marks.md
       - reference/json.md
       - reference/python-api.md
-      - reference/secrets.md
       - reference/verify.md
       - reference/audit.md
       - reference/judges.md
@@ -75,7 +73,6 @@ nav:
       - reference/init.md
       - reference/handoffs.md
       - reference/memory.md
-      - reference/continuity.md
   - The project:
       - architecture.md
       - performance.md
