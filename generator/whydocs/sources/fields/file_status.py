@@ -23,6 +23,7 @@ from whydocs.sources.fields.wording import wording
 _BADGE = re.compile(r"/badge/(?:adr[-_ ])?(?:status|adr)[-/]([^-/?)\s]+)", re.I)
 _PROGRESS = Phrases("status-doubts.progress")
 _IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")  # "Use a disk (supersedes ADR-3)"
+_OPENING_BRACKETS = frozenset("([（【")
 _OPENING_CHARACTERS = 20
 
 
@@ -113,7 +114,9 @@ def links_in_fields(fields: Iterable[Field]) -> Iterator[StatedLink]:
 
 
 def links_in_title(title: str, line: int) -> Iterator[StatedLink]:
-    words = wording(without_quoted_verbs(title), {}) if may_state_link(title) else ""
+    if _OPENING_BRACKETS.isdisjoint(title) or not may_state_link(title):
+        return
+    words = wording(without_quoted_verbs(title), {})
     for remark in _IN_BRACKETS.findall(words.translate(WIDE_SIGNS)):
         yield from links_in(remark, line, "head")
 
