@@ -132,10 +132,12 @@ def test_a_worktree_that_is_named_like_another_repository_does_not_get_its_rows(
     assert "recorded shop/cache/D1" in record(worktree, "D1", "Memory").stdout
 
 
-def test_rows_without_an_owner_are_published_with_a_caution(ours):
+def test_rows_without_an_owner_wait_for_the_users_word_though_no_namesake_is_known(ours):
     record_as_the_scripts_do(ours, "D1", "Disk")
-    result = ours.run("register", "publish", "cache")
-    assert "published D1" in result.stdout and "filed by folder name alone: D1" in result.stderr
+    assert "publish with --project app" in ours.run("register", "publish", "cache", code=1).stderr
+    assert ours.decisions() == {}
+    assert "published D1" in ours.run("register", "publish", "cache", "--project", "app").stdout
+    assert "nothing new" in ours.run("register", "publish", "cache").stdout
 
 
 def test_beside_a_namesake_they_are_published_only_on_the_users_word(ours, theirs):

@@ -162,14 +162,10 @@ def publish(start: Path, slug: str, project: str | None, capability: tuple[str, 
 
     target = open_project(start)
     with open_database() as database:
-        register = open_register(database, start, project)
-        plan = register.plan_to_publish(slug)
+        plan = open_register(database, start, project).plan_to_publish(slug)
     log, refs, remarks = publish(target, plan, capability)
     for remark in remarks:
         warn(remark)
-    uncertain = [entry.decision_id for entry in plan if entry.decision_id in refs and register.is_uncertain(entry)]
-    if uncertain:
-        warn(f"filed by folder name alone: {', '.join(uncertain)}; before you commit, check that they belong here")
     for name, ref in refs.items():
         report(f"published {name} as {ref}")
     verb = "appended to" if refs else "nothing new for"

@@ -18,14 +18,6 @@ def _find_merge_logs(_project: Project, layout: Layout) -> list[SourceFile]:
     return [SourceFile("merge-log", path) for path in layout.merge_logs]
 
 
-def _read_opening(text: str, request: Request) -> Document:
-    if request.depth != "full":
-        return Document()
-    from whydocs.sources.prose import read_opening
-
-    return read_opening(text, request.file.change)
-
-
 def _read_proposal(text: str, request: Request) -> Document:
     from whydocs.sources.prose import read_proposal
 
@@ -43,7 +35,7 @@ def _read_merge_log(text: str, request: Request) -> Document:
         return Document()
     from whydocs.sources.prose import read_merge_log
 
-    return read_merge_log(text, "")
+    return read_merge_log(text)
 
 
 PROPOSAL = Source(_find_proposals, _read_proposal, keeps_text=True)

@@ -1,4 +1,4 @@
-"""Reads the files that hold no decisions: merge logs whole, proposals and specs by their opening."""
+"""Reads the files that hold no decisions: merge logs whole, proposals by their opening."""
 
 import re
 
@@ -17,12 +17,11 @@ _OPENING_HEADING = re.compile(r"\W*(?:why|purpose|summary|motivation|problem|ove
 _TITLE_LABEL = re.compile(r"\A(?:change proposal|proposal|change)\s*[:—–-]\s*", re.I)
 # "**Status**: draft"
 _FIELD_LINE = re.compile(r"\*\*[^*\n]{1,30}(?:\*\*:|:\*\*)")
-_HEAD_CHARACTERS = 6000
 _BANNER_CHARACTERS = 1000
 _OPENING_CHARACTERS = 500
 
 
-def read_merge_log(text: str, _change_id: str) -> Document:
+def read_merge_log(text: str) -> Document:
     tree = parse_tree(text)
     blocks = tree.blocks
     document = Document(diagnostics=tree.diagnostics, link_definitions=tree.link_definitions)
@@ -30,11 +29,6 @@ def read_merge_log(text: str, _change_id: str) -> Document:
         document.title, blocks = blocks[0].text, blocks[1:]
     document.preamble = [_entry(tree, block) for block in blocks if block.kind != "hr"]
     return document
-
-
-def read_opening(text: str, _change_id: str) -> Document:
-    """The title, and the first blocks under a heading such as Why or Purpose, else the first prose."""
-    return _opening(parse_tree(text[:_HEAD_CHARACTERS]))
 
 
 def read_proposal(text: str, depth: Depth) -> Document:
@@ -55,6 +49,7 @@ def read_proposal(text: str, depth: Depth) -> Document:
 
 
 def _opening(tree: Tree) -> Document:
+    """The title, and the first blocks under a heading such as Why or Purpose, else the first prose."""
     blocks = tree.blocks
     document = Document(link_definitions=tree.link_definitions)
     if blocks and blocks[0].level == 1:

@@ -77,10 +77,6 @@ class Register:
             raise WhydocsError(self.describe_absence(slug))
         return plan
 
-    def is_uncertain(self, entry: RegisterEntry) -> bool:
-        """Whether another repository of the same name may have recorded the entry."""
-        return False
-
     def describe_absence(self, slug: str) -> str:
         hint = did_you_mean(slug, {entry.slug for entry in self.entries()})
         return f"the register has no plan '{slug}' in the project '{self.name}'{hint}"
@@ -127,18 +123,19 @@ class RepositoryRegister(Register):
     def plan_to_publish(self, slug: str) -> list[RegisterEntry]:
         """Publishing makes private text public, so a doubt about whose it is stops it."""
         plan = super().plan_to_publish(slug)
-        uncertain = [entry.decision_id for entry in plan if self.is_uncertain(entry)]
-        if uncertain and self._namesakes():
+        uncertain = [entry.decision_id for entry in plan if self._is_uncertain(entry)]
+        if uncertain:
+            name = self.name if plan[0].project == self._spare_name else plan[0].project
             raise WhydocsError(
-                f"nothing was published: another repository is also called '{self.name}', and nothing says which"
-                f" of them recorded {', '.join(uncertain)}. Read them with 'whydocs register show'; if they are"
-                f" this one's, publish with --project {self.name}"
+                f"nothing was published: any repository called '{name}' may have recorded {', '.join(uncertain)}."
+                f" Read them with 'whydocs register show'; if they are this one's, publish with --project {name}"
             )
         if self._vouched:
             self._adopt(plan)
         return plan
 
-    def is_uncertain(self, entry: RegisterEntry) -> bool:
+    def _is_uncertain(self, entry: RegisterEntry) -> bool:
+        """Whether another repository of the same name may have recorded the entry."""
         return entry.owner is None and not self._vouched
 
     def describe_absence(self, slug: str) -> str:
@@ -166,7 +163,7 @@ class RepositoryRegister(Register):
         has_foreign_rows = plan != store.entries(self._database, self.name, slug)
         if has_foreign_rows:
             return self._spare_name
-        is_contested = bool(plan) and all(self.is_uncertain(entry) for entry in plan)
+        is_contested = bool(plan) and all(self._is_uncertain(entry) for entry in plan)
         # Of several namesakes, only the first to use the register may overwrite rows that have no owner.
         if is_contested and any(other < self._repository for other in self._namesakes()):
             return self._spare_name
