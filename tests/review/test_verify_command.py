@@ -230,6 +230,9 @@ def test_the_judge_places_only_what_is_untagged(cached):
     assert [decision["capabilities"] for decision in cached.decisions().values()] == [["caching"], ["storage"]]
     cached.run("decisions", "--strict")
     assert "Wall clock for expiry" in cached.read("docs/decisions/storage.md")
+    assert "· capability given by a model\n" in cached.read("docs/decisions/storage.md")
+    assert "given by a model" not in cached.read("docs/decisions/caching.md")
+    assert "storage (given by a model)" in cached.run("show", SECOND).stdout
     answer(cached, verdict(SECOND, "uncheckable"))
     assert cached.decisions()[SECOND]["capabilities"] == ["storage"]
     cached.run("mark", SECOND, "--routine")

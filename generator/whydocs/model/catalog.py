@@ -125,6 +125,11 @@ class CatalogDecision(NamedTuple):
         return self.standing == "in-force" and self.verification is not None and self.verification.confirms
 
     @property
+    def is_placed_by_model(self) -> bool:
+        """Whether its capabilities come from its verification, and not from a tag or a mark."""
+        return self.verification is not None and bool(self.verification.capabilities)
+
+    @property
     def is_unreversed(self) -> bool:
         """Whether it may hold on paper, whatever the code does."""
         return self.holds or self.standing in ("drifted", "unclear")
@@ -200,6 +205,14 @@ class Catalog:
     def linked(self, ref: str) -> CatalogDecision:
         """The decision at the other end of a link."""
         return self.decisions.get(ref) or self.elsewhere[ref]
+
+    def with_twin(self, decision: CatalogDecision) -> list[CatalogDecision]:
+        twin = self.decisions.get(decision.twin or "")
+        return [decision, twin] if twin else [decision]
+
+    def listed_form(self, decision: CatalogDecision) -> CatalogDecision:
+        """The decision itself, or the twin that lists show for it."""
+        return self.with_twin(decision)[-1] if self.is_repeat(decision) else decision
 
     def is_repeat(self, decision: CatalogDecision) -> bool:
         """Whether lists leave this decision out because its twin stands for it. Of two twins, just one is a repeat."""

@@ -40,7 +40,9 @@ def story_text(catalog: Catalog, story: Story) -> str:
 
 def _heading(decision: CatalogDecision) -> str:
     facts = [decision.ref, decision.standing_words, decision.phase.date or "undated"]
-    if decision.capabilities:
+    if decision.is_placed_by_model:
+        facts.append(f"{', '.join(decision.capabilities)} (given by a model)")
+    elif decision.capabilities:
         facts.append(", ".join(decision.capabilities))
     elif decision.inferred_capabilities:
         facts.append(f"{', '.join(decision.inferred_capabilities)} (inferred)")

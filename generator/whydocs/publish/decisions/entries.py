@@ -54,6 +54,7 @@ class PageEntry(NamedTuple):
     source_name: str
     source_address: str  # empty for a file in a store
     inferred: bool
+    is_placed_by_model: bool
     supersedes: Sequence[Link]
     superseded_by: Sequence[Link]
     holds_now: Sequence[Link]  # empty unless that is further along the chain
@@ -115,6 +116,7 @@ class EntryWriter:
             source_name=source.name,
             source_address=self._address_in_file(decision),
             inferred=self._listing.is_inferred(decision),
+            is_placed_by_model=decision.is_placed_by_model,
             supersedes=self._links(decision.supersedes),
             superseded_by=self._links(decision.superseded_by),
             holds_now=self._links(decision.holds_now) if is_further_along else (),

@@ -161,7 +161,7 @@ class Context:
     def footer_facts(self, decision: CatalogDecision) -> tuple[object, ...]:
         """All that the start of a card's footer shows. Thousands of cards share a few of these."""
         checks = decision.reason, decision.checked_on, self.is_check_incomplete(decision)
-        places = self.pages_of(decision), self.listing.is_inferred(decision)
+        places = self.pages_of(decision), self.listing.is_inferred(decision), decision.is_placed_by_model
         return badge_of(decision), decision.standing_words, *checks, decision.routine, *places
 
     def date_of(self, phase: Phase) -> str | None:
