@@ -17,7 +17,6 @@ from pathlib import Path
 
 from audit_labels import by_half, read_labels, share
 from whydocs.project.settings import open_project
-from whydocs.query.related.wording import with_twin
 from whydocs.review.audit import MAX_CHARS
 from whydocs.review.audit.answers import Verdict, about_known
 from whydocs.review.audit.steps import Audit
@@ -50,7 +49,7 @@ def write_second_reading(audit: Audit, folder: Path) -> None:
     for number, verdict in enumerate(_confirmed(audit, folder), start=1):
         case = f"\n# Case {number}\nClaim: {verdict.why}\n"
         for side, ref in (("OLD", verdict.old), ("NEW", verdict.new)):
-            for decision in with_twin(audit.catalog, audit.catalog.decisions[ref]):
+            for decision in audit.catalog.with_twin(audit.catalog.decisions[ref]):
                 case += f"\n{side} {decision.ref}: {decision.title}\n{decision.rationale}\n"
         if len(texts[-1]) + len(case) > REREAD_CHARS:
             texts.append(REREAD_TASK)

@@ -134,3 +134,27 @@ def test_the_message_for_a_new_decision(two):
         "  why: both speak of cache, keep",
         f"  if so: whydocs mark '{OLD}' --superseded-by '{NEW}'",
     ]
+
+
+RETRY = (
+    "**Retry a failed upload to the object store {} times before the job is parked for an operator**"
+    " — the store drops connections under load, and parked jobs page whoever is on call. Each attempt reopens the"
+    " connection, checks the digest of every part that has arrived, resumes at the first missing part, and writes its"
+    " outcome to the audit table, so that support can explain a late delivery to a customer without reading logs"
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "suspects"),
+    [("three", "five", [OLD]), ("3", "5", [OLD]), ("three", "5", [OLD]), ("three", "3", []), ("3", "3", [])],
+)
+def test_the_same_words_with_another_number_are_no_repeat(project, old, new, suspects):
+    project.log("add-cache", phase("Plan", "2026-01-05", RETRY.format(old)))
+    project.log("use-disk", phase("Plan", "2026-02-01", RETRY.format(new)))
+    assert strong(project, NEW) == suspects
+
+
+def test_a_path_is_named_once(project):
+    project.log("add-cache", phase("Plan", "2026-01-05", "**Limits** — set in `conf/rate_limits.yaml`"))
+    project.log("use-disk", phase("Plan", "2026-02-01", "**No ceiling** — drop `conf/rate_limits.yaml`"))
+    assert related(project, NEW)[OLD] == "both name `conf/rate_limits.yaml`"

@@ -56,6 +56,11 @@ def meanings(table: str) -> dict[str, str]:
     return {word: key for key in lists_of("en", table) for word in words(f"{table}.{key}")}
 
 
+def pattern_of(*lists: str) -> str:
+    """A pattern for one of the words in these lists."""
+    return any_of(frozenset().union(*map(words, lists)))
+
+
 def any_of(choices: Iterable[str]) -> str:
     """A pattern for one of the words. The longest that fits wins."""
     longest_first = sorted(choices, key=lambda word: (-len(word), word))

@@ -5,29 +5,26 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 
+from whydocs.languages import pattern_of
 from whydocs.model.catalog import Phase
 from whydocs.model.records import Decision
+from whydocs.text.quantities import differ_in_quantity
 from whydocs.text.sentences import clauses
 from whydocs.text.words import stems, subject_stems, tells_subject
 
 _CITATION = re.compile(r"\bD-?(\d{1,6}[a-z]?)\b")  # "as D3 says"
 # "Keep it on disk, not in memory"
-_CONTRAST = re.compile(r"(?i)[,;(—] ?(?:not|never|don['’]t) | (?:over|instead of|rather than) ")
+_CONTRAST = re.compile(rf"(?i)[,;(—] ?(?:not|never|don['’]t) | {pattern_of('reversals.contrasts')} ")
 # "Do not retry failed jobs"
-_DENIAL = re.compile(
-    r"(?i)(?:\b(?:no longer|no more|no|not|never|without|cannot|avoid|stop|drop|remove|skip|disable"
-    r"|reject(?:ed)?|abandon|retire|revert|undo|deprecate|forbid|disallow)|n['’]t) "
-)
-# The 5 in "Retry 5 times", but not the numbers in "D5", "#5" or "Option 5".
-_QUANTITY = re.compile(r"(?i)(?<![\w#.-])(?<!option )(?<!approach )(?<!phase )v?(\d+(?:\.\d+)*)")
+_DENIAL = re.compile(rf"(?i)(?:\b{pattern_of('reversals.denials')}|n['’]t) ")
 # "Redis" or "gRPC", past a title's first word
 _NAME = re.compile(r"(?<=\s)[a-z]?[A-Z]\w+")
 _LOWER_CASE_WORD = re.compile(r"\s[a-z]{4}")
 _REMARK = re.compile(r"\([^()]*\)")
 # From here on, a design lists what it did not choose.
-_ALTERNATIVES = re.compile(r"(?im)(?:^|(?<=\. ))\W*(?:alternatives?|rejected|considered|why not)\b")
+_ALTERNATIVES = re.compile(rf"(?im)(?:^|(?<=\. ))\W*{pattern_of('reversals.rivals')}\b")
 # "Redis was ruled out", "Redis would need a server"
-_DISMISSAL = re.compile(r"(?i)\b(?:rejected|ruled out|considered|would|too|overkill)\b")
+_DISMISSAL = re.compile(rf"(?i)\b{pattern_of('reversals.dismissals')}\b")
 # Words that both texts use, beyond those of the titles.
 _FEWEST_SHARED_REASONS = 3
 _MANY_SHARED_REASONS = 12
@@ -112,7 +109,7 @@ def _disagree(one: Statement, other: Statement) -> bool:
         return True
     if _turns_down(one, other) or _turns_down(other, one):
         return True
-    return _swaps_one_word(one, other) or _differ_in_quantity(one, other)
+    return _swaps_one_word(one, other) or differ_in_quantity(one.decision.title, other.decision.title)
 
 
 def _chooses_otherwise(logged: Statement, designed: Statement) -> bool:
@@ -198,10 +195,3 @@ def _swaps_one_word(one: Statement, other: Statement) -> bool:
         return False
     differences = sum(ours != theirs for ours, theirs in zip(one.chosen, other.chosen, strict=True))
     return differences == 1
-
-
-def _differ_in_quantity(one: Statement, other: Statement) -> bool:
-    """As "Retry 5 times" does from "Retry 3 times"."""
-    ours = set(_QUANTITY.findall(one.decision.title))
-    theirs = set(_QUANTITY.findall(other.decision.title))
-    return bool(ours - theirs) and bool(theirs - ours)

@@ -45,17 +45,10 @@ def _later_refs(decision: CatalogDecision) -> tuple[str, ...]:
     return decision.superseded_by + decision.amended_by + decision.proposed_changes
 
 
-def _listed(catalog: Catalog, ref: str) -> CatalogDecision:
-    """Twins are one step."""
-    decision = catalog.linked(ref)
-    if decision.twin and catalog.is_repeat(decision):
-        return catalog.decisions[decision.twin]
-    return decision
-
-
 def _known(catalog: Catalog, refs: tuple[str, ...]) -> list[CatalogDecision]:
     """A sibling project's decision may have links that lead out of this catalog."""
-    return [_listed(catalog, ref) for ref in refs if ref in catalog.decisions or ref in catalog.elsewhere]
+    known = [catalog.linked(ref) for ref in refs if ref in catalog.decisions or ref in catalog.elsewhere]
+    return list(map(catalog.listed_form, known))
 
 
 def _newest_first(catalog: Catalog, start: CatalogDecision) -> list[CatalogDecision]:

@@ -37,7 +37,7 @@ def _choices(context: Context) -> dict[str, list[tuple[str, str]]]:
 
 def _details(context: Context, decision: CatalogDecision) -> Iterator[tuple[str, str, str]]:
     """Each value with its heading and its choice in the filter. A listed decision stands for its twin too."""
-    for version in filter(None, (decision, context.catalog.decisions.get(decision.twin or ""))):
+    for version in context.catalog.with_twin(decision):
         for detail, values in shown_details(version.written.details):
             yield from ((detail.heading, f"{detail.key}:{value.lower()}", value) for value in values)
 

@@ -119,9 +119,8 @@ def all_that_records_show(context: Context, change: Change, decisions: list[Cata
     facts += [document.digest for document in change.documents.values()]
     facts += [name for name in change.delta_capabilities if name in catalog.capabilities]
     for decision in decisions:
-        for one in (decision, catalog.decisions.get(decision.twin or "")):
-            if one is not None:
-                facts.append((one.ref, one.phase.date, one.capabilities, one.inferred_capabilities))
+        for one in catalog.with_twin(decision):
+            facts.append((one.ref, one.phase.date, one.capabilities, one.inferred_capabilities))
         if decision.twin and (twin := catalog.linked(decision.twin)).change != change.id:
             facts.append((twin.title, twin.rationale, catalog.is_repeat(decision)))
         facts.append((decision.standing, decision.reason, decision.routine, decision.checked_on, decision.verification))

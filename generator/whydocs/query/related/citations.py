@@ -1,15 +1,12 @@
 """Which changes a text names."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from whydocs.model.catalog import Change
+from whydocs.query.related.words import speaks_of_replacing
 from whydocs.resolve.change_names import ChangeNames
 from whydocs.text.sentences import sentences
-
-# "supersedes", "absorbed", "replacing"
-_REPLACING = re.compile(r"\b(?:supersed|absorb|replac|retir|revers|abandon)", re.IGNORECASE)
 
 
 class Citations(NamedTuple):
@@ -25,7 +22,7 @@ def citations(change: Change, names: ChangeNames) -> Citations:
         if not named:
             continue
         found.named.update(named)
-        for sentence in filter(_REPLACING.search, sentences(text)):
+        for sentence in filter(speaks_of_replacing, sentences(text)):
             for other in names.named_in(sentence, change):
                 if other != change.id:
                     found.replacing.setdefault(other, sentence)

@@ -24,7 +24,7 @@ def _adopted_alternative(pairs: Pairs, old: str, new: str) -> str | None:
     """What the old decision turned down and the new one's title chooses."""
     wording = pairs.wordings[old]
     passages = [*wording.rejected, *turned_down(f"{wording.title}\n\n{wording.rationale}")]
-    for decision in pairs.with_twin(pairs.decisions[old]):
+    for decision in pairs.catalog.with_twin(pairs.decisions[old]):
         passages += [option.alternative for option in decision.written.alternatives]
     # "Disk instead of memory" chooses the disk alone.
     chosen = pairs.wordings[new].title
@@ -78,7 +78,9 @@ def _most_alike(pairs: Pairs, passages: list[str], title: str, apart_from: str) 
 def _shared_words(pairs: Pairs, old: str, new: str) -> list[str]:
     first, second = pairs.texts.vectors[old], pairs.texts.vectors[new]
     shared = sorted(first.keys() & second.keys(), key=lambda term: (-first[term] * second[term], term))
-    names = [term for term in shared if is_name(term) and pairs.texts.uses[term] <= _MOST_USES_OF_A_RARE_NAME]
+    rare = [term for term in shared if is_name(term) and pairs.texts.uses[term] <= _MOST_USES_OF_A_RARE_NAME]
+    # `src/cache.py` also gives the name `cache.py`.
+    names = [name for name in rare if not any(name.strip("`") in other for other in rare if other != name)]
     clauses = []
     spelt = spellings(pairs.wordings[new].whole)
     if names:

@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from whydocs.model.catalog import Catalog, CatalogDecision
+from whydocs.model.catalog import Catalog
 from whydocs.query.related.citations import Citations, citations
 from whydocs.query.related.history import History
 from whydocs.query.related.likeness import Likeness, PackedLikeness, Vector, cosine
 from whydocs.query.related.order import Timeline
-from whydocs.query.related.wording import TITLE_REPEATS, Wordings, title_with_twin, with_twin
+from whydocs.query.related.wording import TITLE_REPEATS, Wordings, title_with_twin
 from whydocs.query.related.words import terms
 from whydocs.resolve.change_names import ChangeNames
 from whydocs.store import Shelf, key_of
@@ -91,9 +91,6 @@ class Pairs:
     def listed(self, ref: str) -> str:
         return ref if ref in self.decisions else self.catalog.decisions[ref].twin or ref
 
-    def with_twin(self, decision: CatalogDecision) -> list[CatalogDecision]:
-        return with_twin(self.catalog, decision)
-
     def tied_changes(self, change_id: str) -> list[str]:
         """The changes that this one cites, or whose requirements it modifies."""
         return sorted({*self.citations(change_id).named, *self.history.modifies.get(change_id, ())})
@@ -121,8 +118,8 @@ class Pairs:
         first, second = self.decisions[old], self.decisions[new]
         if first.change != second.change:
             return self.timeline.order(first, second) != "later"
-        for one in self.with_twin(first):
-            if any(self.timeline.order(one, other) != "later" for other in self.with_twin(second)):
+        for one in self.catalog.with_twin(first):
+            if any(self.timeline.order(one, other) != "later" for other in self.catalog.with_twin(second)):
                 return True
         return False
 
@@ -169,7 +166,7 @@ class Pairs:
         first = self.decisions[old]
         if first.change != self.decisions[new].change and first.change not in self.changes_named_by(new):
             return False
-        designed = [found for found in self.with_twin(first) if found.phase.source == "design"]
+        designed = [found for found in self.catalog.with_twin(first) if found.phase.source == "design"]
         return any(found.number in self._numbers[new] for found in designed)
 
     def _commonness(self, ref: str) -> float:

@@ -13,15 +13,15 @@ from whydocs.model.text import one_line, shorten
 from whydocs.query.related.evidence import evidence
 from whydocs.query.related.history import History, read_history
 from whydocs.query.related.pairs import Pairs, Scored
-from whydocs.query.related.wording import with_twin
-from whydocs.query.related.words import REVERSING
+from whydocs.query.related.words import looks_back
 from whydocs.store import Shelf
+from whydocs.text.quantities import differ_in_quantity
 
 # The more decisions there are, the better the best match that chance alone gives. So the bar rises with their number.
 _STRONG_SCORE = 7.05
 _RISE = 0.4
 _MOST_STRONG = 3
-_SAID_AGAIN = 0.9  # above this likeness the new decision only repeats the old one
+_SAID_AGAIN = 0.9  # above this likeness the new decision only repeats the old one, unless a number differs
 _OTHER_MARKS = "Use --amended-by where only a part changes, and --not-reversed-by where it all still holds."
 
 
@@ -112,8 +112,8 @@ def pairs_of(catalog: Catalog, project: Project | None, shelf: Shelf | None = No
 
 def is_settled(catalog: Catalog, first: str, second: str) -> bool:
     """Whether a link or a mark already says how the two stand to each other, either way round."""
-    others = {found.ref for found in with_twin(catalog, catalog.decisions[second])}
-    for decision in with_twin(catalog, catalog.decisions[first]):
+    others = {found.ref for found in catalog.with_twin(catalog.decisions[second])}
+    for decision in catalog.with_twin(catalog.decisions[first]):
         links = (*decision.supersedes, *decision.amends, *decision.superseded_by, *decision.amended_by)
         if others.intersection((*links, *decision.proposed_changes)):
             return True
@@ -131,21 +131,22 @@ def _unsettled(pairs: Pairs, ref: str) -> Iterator[Scored]:
 def _is_claimed(pairs: Pairs, found: Scored) -> bool:
     """Whether the new one's prose says that it replaces the old one."""
     doubters = pairs.decisions[found.old].doubted_by
-    return any(later.ref in doubters for later in pairs.with_twin(pairs.decisions[found.new]))
+    return any(later.ref in doubters for later in pairs.catalog.with_twin(pairs.decisions[found.new]))
 
 
 def _is_worth_asking(pairs: Pairs, found: Scored) -> bool:
     old, new = pairs.decisions[found.old], pairs.decisions[found.new]
     if old.routine or not (old.is_unreversed or old.standing == "proposed"):
         return False
-    if pairs.texts.between(found.old, found.new) > _SAID_AGAIN:
+    is_said_again = pairs.texts.between(found.old, found.new) > _SAID_AGAIN
+    if is_said_again and not differ_in_quantity(f"{old.title} {old.rationale}", f"{new.title} {new.rationale}"):
         return False
     if old.change != new.change:
         return True
-    # One change's decisions are all alike, so there it takes a later phase and a word of reversal.
+    # One change's decisions are all alike, so there it takes a later phase, and another number or a word of reversal.
     if old.phase.slug == new.phase.slug or new.phase.source == "design":
         return False
-    return bool(REVERSING.search(pairs.wordings[found.new].whole))
+    return differ_in_quantity(old.title, new.title) or looks_back(pairs.wordings[found.new].whole)
 
 
 def _suspect(pairs: Pairs, found: Scored, ref: str) -> Suspect:

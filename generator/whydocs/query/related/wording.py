@@ -29,13 +29,8 @@ class Wording(NamedTuple):
         return counts
 
 
-def with_twin(catalog: Catalog, decision: CatalogDecision) -> list[CatalogDecision]:
-    twin = catalog.decisions.get(decision.twin or "")
-    return [decision, twin] if twin else [decision]
-
-
 def title_with_twin(catalog: Catalog, decision: CatalogDecision) -> str:
-    return " ".join(found.title for found in with_twin(catalog, decision))
+    return " ".join(found.title for found in catalog.with_twin(decision))
 
 
 class Wordings(dict[str, Wording]):
@@ -50,7 +45,7 @@ class Wordings(dict[str, Wording]):
         return self[ref]
 
     def _of(self, decision: CatalogDecision) -> Wording:
-        both = with_twin(self._catalog, decision)
+        both = self._catalog.with_twin(decision)
         rationale = "\n\n".join(found.rationale for found in both)
         rejected = dict.fromkeys(option for found in both for option in self._turned_down_by(found))
         return Wording(

@@ -2,22 +2,25 @@
 
 import re
 
+from whydocs.languages import pattern_of
 from whydocs.text import words
 from whydocs.text.sentences import sentences
 
 _HYPHENATED = re.compile("`[a-z0-9]+(?:-[a-z0-9]+)+`")
 
-# "no longer", "is dropped", "instead of"
-REVERSING = re.compile(
-    r"\b(?:supersed|replac|revers|revert|retir|remov|drop|delet|deprecat|abandon|absorb|amend|revis|renam|migrat"
-    r"|mov(?:e|ed|es|ing)\b|switch|overrid|instead|no longer|now\b|previous|original|earlier|former|legacy)",
-    re.IGNORECASE,
-)
+_REPLACING = re.compile(rf"(?i)\b{pattern_of('reversals.replacing')}")
+_CHANGING = re.compile(rf"(?i)\b(?:{pattern_of('reversals.changing')}|{pattern_of('reversals.changed')}\b)")
 # "Rejected: a daemon", "rather than a daemon". What follows is what was turned down.
-_TURNING_DOWN = re.compile(
-    r"(?:\b(?:rejected|alternatives?(?: considered)?|rather than|instead of|defer(?:red)?|out of scope)|, not)\b",
-    re.IGNORECASE,
-)
+_TURNING_DOWN = re.compile(rf"(?i)(?:\b{pattern_of('reversals.turning-down')}|, not)\b")
+
+
+def speaks_of_replacing(text: str) -> bool:
+    return _REPLACING.search(text) is not None
+
+
+def looks_back(text: str) -> bool:
+    """True for "no longer", "is dropped" and "instead of"."""
+    return speaks_of_replacing(text) or _CHANGING.search(text) is not None
 
 
 def terms(text: str) -> list[str]:
@@ -26,12 +29,12 @@ def terms(text: str) -> list[str]:
 
 
 def spellings(text: str) -> dict[str, str]:
-    """Each term with the word or name that first gave it, to show it to a reader."""
+    """Each term with the word or name that gave it, to show it to a reader."""
     spelt: dict[str, str] = {}
     for word in (*words.written_words(text), *words.names(text)):
         for term in words.terms(word):
             spelt.setdefault(term, word)
-    return spelt
+    return spelt | {words.name_term(name): name for name in words.names(text)}
 
 
 def turned_down(text: str) -> list[str]:

@@ -61,21 +61,16 @@ def build_decision_index(project: Project, catalog: Catalog, head: str | None, s
 
 
 def _entry(catalog: Catalog, decision: CatalogDecision) -> Entry:
-    design = next((each for each in _with_twin(catalog, decision) if each.phase.source == "design"), decision)
+    design = next((each for each in catalog.with_twin(decision) if each.phase.source == "design"), decision)
     label = "" if decision.phase.source == "adr" else f"D{design.label.removeprefix('D') or design.number}"
     holds_now = [each.ref for each in without_twins(catalog, decision.holds_now)]
     is_breakable = decision.is_unreversed or decision.standing == "unclear"
     return Entry(label, is_breakable, decision.routine, holds_now)
 
 
-def _with_twin(catalog: Catalog, decision: CatalogDecision) -> list[CatalogDecision]:
-    twin = catalog.decisions.get(decision.twin or "")
-    return [decision, twin] if twin else [decision]
-
-
 def _terms(catalog: Catalog, decision: CatalogDecision) -> Counter[str]:
     texts = [decision.change.rpartition("/")[2], decision.verification.statement if decision.verification else ""]
-    for each in _with_twin(catalog, decision):
+    for each in catalog.with_twin(decision):
         texts += [*[each.title] * _TITLE_REPEATS, each.rationale]
     return Counter(terms("\n".join(texts)))
 

@@ -46,7 +46,7 @@ def _in_full(pairs: Pairs, ref: str, room: int) -> str:
     if listed.phase.date and listed.phase.source != "design":
         lines.append(f"Its phase: {listed.phase.date}.")
     lines += [f"Its change says: {remark}" for remark in remarks(pairs, listed.change)[:_MOST_REMARKS]]
-    for decision in pairs.with_twin(listed):
+    for decision in pairs.catalog.with_twin(listed):
         if decision is not listed:
             lines.append(f"The same decision, as its {decision.phase.source} words it:")
         lines.append(f"> {one_line(decision.title)}")

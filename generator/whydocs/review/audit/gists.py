@@ -62,7 +62,7 @@ class Gists:
     def _sentences_of(self, ref: str) -> list[str]:
         if ref not in self._sentences:
             found = []
-            for decision in self._pairs.with_twin(self._pairs.decisions[ref]):
+            for decision in self._pairs.catalog.with_twin(self._pairs.decisions[ref]):
                 found += _statements(decision.rationale)
             found += [f"{_REJECTED} {one_line(plain(option))}" for option in self._pairs.wordings[ref].rejected]
             self._sentences[ref] = found

@@ -31,7 +31,7 @@ def record_packet(
     checked = [ref for ref in packet.reviewed if ref not in in_doubt]
     marks = [_as_mark(catalog, verdict) for verdict in kept]
     for ref in (*checked, *_checked_again(catalog, pairs, packet)):
-        for version in pairs.with_twin(pairs.decisions[ref]):
+        for version in pairs.catalog.with_twin(pairs.decisions[ref]):
             marks.append(Mark("checked", version.ref, follows=catalog.last_audit))
     files = [relative(project, file) for file in record_marks(project, catalog, marks, by=by)]
     return Recorded(kept, left_out, len(checked), files, len(verdicts) - len(fresh))

@@ -12,7 +12,6 @@ from whydocs.model.text import counted
 from whydocs.query.related.history import read_history
 from whydocs.query.related.pairs import Pairs
 from whydocs.query.related.suspects import pairs_of
-from whydocs.query.related.wording import with_twin
 from whydocs.review.audit.answers import Verdict, about_known
 from whydocs.review.audit.confirming import confirming_questions
 from whydocs.review.audit.packets import cut_packets, instructions
@@ -57,7 +56,7 @@ class Audit(Review[Verdict]):
     def accepted(self, packet: Packet, verdicts: list[Verdict]) -> list[Verdict]:
         known = {}
         for ref in packet.refs:
-            for version in with_twin(self.catalog, self.catalog.decisions[ref]):
+            for version in self.catalog.with_twin(self.catalog.decisions[ref]):
                 known[version.ref] = ref
         return about_known(verdicts, known)
 

@@ -149,8 +149,7 @@ class Review(ABC, Generic[V]):
         """The whole catalog as it is now. Raises if a decision is no longer as the packet shows it."""
         catalog = kept_catalog(self.project)
         for ref in packet.refs:
-            judged = self.catalog.decisions[ref]
-            for version in filter(None, (judged, self.catalog.decisions.get(judged.twin or ""))):
+            for version in self.catalog.with_twin(self.catalog.decisions[ref]):
                 now = catalog.decisions.get(version.ref)
                 if now is None or text_digest(now) != text_digest(version):
                     raise WhydocsError(f"{version.ref} was edited while it was being judged")

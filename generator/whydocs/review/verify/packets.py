@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog, CatalogDecision, Change
 from whydocs.model.text import counted, one_line, printable, shorten
-from whydocs.query.related.wording import record_text, with_twin
+from whydocs.query.related.wording import record_text
 from whydocs.review.verify.answers import MOST_LINES, MOST_PLACES
 from whydocs.system.templates import render
 
@@ -36,7 +36,7 @@ def entry_of(catalog: Catalog, decision: CatalogDecision, likely_files: Sequence
         amendment = shorten(f"{later.title}. {later.rationale}", _AMENDMENT_CHARACTERS)
         lines.append(f"A later decision amends it: {amendment}")
     lines = [one_line(line) for line in lines]
-    for version in with_twin(catalog, decision):
+    for version in catalog.with_twin(decision):
         if version.ref != decision.ref:
             lines.append(one_line(f"The same decision, as {version.phase.path}:{version.line} words it:"))
         text = record_text(catalog, version) or f"**{version.title}**\n{version.rationale}"

@@ -19,7 +19,6 @@ from whydocs.model.text import counted, one_line, shorten
 from whydocs.model.verification import DRIFTING, VERDICT_WORDS, Verification
 from whydocs.project.paths import relative
 from whydocs.query.inquiry import Inquiry
-from whydocs.query.related.wording import with_twin
 from whydocs.query.show import find_reference
 from whydocs.query.why.path_keys import is_within
 from whydocs.resolve.relevance import is_tagged
@@ -120,7 +119,7 @@ class Verify(Review[Verdict]):
         """A verdict on a twin counts for the one that the packet names. Those on other decisions are dropped."""
         listed: dict[str, str] = {}
         for ref in packet.reviewed:
-            listed |= {version.ref: ref for version in with_twin(self.catalog, self.catalog.decisions[ref])}
+            listed |= {version.ref: ref for version in self.catalog.with_twin(self.catalog.decisions[ref])}
         return [replace(verdict, ref=listed[verdict.ref]) for verdict in verdicts if verdict.ref in listed]
 
     def is_doubtful(self, verdict: Verdict) -> bool:
@@ -189,8 +188,7 @@ class Verify(Review[Verdict]):
             decision = self.catalog.decisions.get(find_reference(self.catalog, written))
             if decision is None:
                 raise WhydocsError(f"{written} is in another project; verify it there")
-            if self.catalog.is_repeat(decision):
-                decision = with_twin(self.catalog, decision)[1]
+            decision = self.catalog.listed_form(decision)
             named[decision.ref] = decision
         return list(named.values())
 
@@ -201,7 +199,7 @@ class Verify(Review[Verdict]):
 
     def _as_issued(self, packet: Packet) -> _Issued:
         decisions = [self.catalog.decisions[ref] for ref in packet.refs]
-        texts = [(text_digest(each), each.amended_by) for one in decisions for each in with_twin(self.catalog, one)]
+        texts = [(text_digest(each), each.amended_by) for one in decisions for each in self.catalog.with_twin(one)]
         files = [each.verification.file if each.verification else "" for each in decisions]
         return _Issued(packet, key_of(texts), files)
 
