@@ -75,6 +75,28 @@ def test_a_first_record_needs_no_context(bare):
     assert standings(bare) == {"storage/0001-postgres": "in-force"}
 
 
+@pytest.mark.parametrize("heading", ["Decision <!-- required -->", "Advice - Decision Outcome", "결정 (Decision)"])
+def test_a_heading_may_carry_a_remark(bare, heading):
+    bare.write("0001-postgres.md", record(status="drafted").replace("Decision", heading))
+    assert standings(bare) == {"0001-postgres": "proposed"}
+    assert bare.decisions()["0001-postgres#adr/D1"]["rationale"] == "One database."
+
+
+@pytest.mark.parametrize("folder", ["doc", "docs/adr"])
+def test_a_record_may_be_a_folder_without_a_number(bare, folder):
+    bare.write("README.md", "# Our decision records\n")
+    bare.write(f"{folder}/README.md", record("How to write one"))
+    for name in ("index", "README"):
+        bare.write(f"{folder}/storage/{name}.md", record("Use Postgres"))
+    assert list(standings(bare)) == [f"{folder}/storage/index"]
+
+
+def test_a_series_that_may_be_records_is_named(repository):
+    for number in (1, 2):
+        repository.write(f"notes/000{number}-store.md", record().replace("Decision", "What we do"))
+    assert findings(repository) == ["notes:1 other-records"]
+
+
 def test_a_title_may_say_that_a_file_is_a_record(bare):
     for number in (1, 2):
         title = f"Shop Architecture Decision Record #{number}: Store {number}"

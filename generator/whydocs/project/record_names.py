@@ -5,6 +5,7 @@ from functools import cache
 from unicodedata import normalize
 
 from whydocs.languages import words
+from whydocs.model.record_ids import without_ending
 
 _WORD = re.compile(r"[A-Z]?[a-z]+(?=[A-Z])|[^\W\d_]+")  # also those of "DecisionLog"
 _INDEXES = {"readme", "index", "backlog", "toc", "summary", "changelog", "contributing", "agents", "claude"}
@@ -18,6 +19,11 @@ def words_in(name: str) -> list[str]:
 def is_index(name: str) -> bool:
     """A page about the folder, also a translated one such as `README.de`."""
     return name.lower().lstrip("_").partition(".")[0] in _INDEXES
+
+
+def is_front_page(path: str) -> bool:
+    """The page that stands for its folder."""
+    return without_ending(path.rpartition("/")[2]).lower() in ("readme", "index")
 
 
 def is_named_for_records(name: str) -> bool:

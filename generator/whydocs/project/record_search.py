@@ -14,7 +14,14 @@ from whydocs.languages import words
 from whydocs.model.errors import FileError
 from whydocs.model.layout import PassedOver
 from whydocs.model.record_ids import markup_of, without_ending
-from whydocs.project.record_names import is_index, is_named_for_records, is_template, speaks_of_records, words_in
+from whydocs.project.record_names import (
+    is_front_page,
+    is_index,
+    is_named_for_records,
+    is_template,
+    speaks_of_records,
+    words_in,
+)
 from whydocs.system.files import read_bytes
 
 # A folder with one of these in its name holds test data, samples, other people's work or a build.
@@ -26,10 +33,16 @@ _NOT_OUR_RECORDS = {
 _NOT_OUR_FOLDERS = {"node_modules", "site-packages", "_site", "_build"}
 _PLANNING = re.compile(r"(?:^|/)openspec/(?:changes|archive|specs|schemas)/")
 # Numbered documents of these kinds often have a decision in them.
-_OTHER_KINDS = {"rfc", "rfcs", "plans", "specs", "meetings", "minutes", "posts", "blog", "issues", "tasks", "sessions"}
+_OTHER_KINDS = {
+    *("rfc", "rfcs", "plan", "plans", "planning", "specs", "issues", "tasks"),
+    *("meetings", "minutes", "sessions", "posts", "blog"),
+}
 _NUMBERED = re.compile(r"(?:[a-z]+[-_ ]){0,3}(?:\d{3}|\d{4}-\d\d|adr[-_ ]?\d|[a-z]+0\d)", re.I)  # 0007-cache, ARCH-007
 _SURELY_NUMBERED = re.compile(r"^0\d{3}|adr", re.I)
 _CODE = re.compile(r"^ *(`{3,}|~{3,}(?=[a-z]))(?s:.*?)^ *\1", re.M)
+# What parts a heading into labels: "Outcome - Decision", "Status (required)", "Context <!-- optional -->".
+_BETWEEN_LABELS = re.compile(r" [-–—/] |[(（]|<!--")
+_HEADING = re.compile(r"[#=]+ ")
 # A heading, or the label before a colon or in a table's first cell.
 _LABEL = re.compile(r"^(?:[^\w\n]|[\d_]){0,12}([^\W\d_][^\n:：|*#=]{0,30})(?:[:：|*#=]|$)", re.M)
 _HEADING_WITH_ID = re.compile(r"^[#=]+ \W*(?:[A-Za-z]+-\d|(?:ADR ?|D|Decision )\d|\d{4}-\d\d)", re.M)
@@ -81,8 +94,13 @@ class RecordSearch:
         pages = [path for path in paths if not (is_index(_stem(path)) or is_named_for_records(_stem(path)))]
         records = self._records_among(pages)
         if not records and self._is_announced(folder):
-            records = [path for path in pages if self._is_record(path, 1)]
+            # As in `doc/caching/index.md`, a record may be all of its folder.
+            own_pages = [path for path in paths if "/" in folder and is_front_page(path)]
+            records = [path for path in pages or own_pages if self._has_two_signs(path)]
+            pages = pages or records
         if not records:
+            if self._may_be_a_series(pages):
+                self._pass_over(PassedOver(folder or ".", "few of its numbered files have a Decision section"))
             return
         if kinds := _OTHER_KINDS.intersection(words_in(folder)):
             self._pass_over(PassedOver(folder, f"'{min(kinds)}' in its name speaks of another kind of document"))
@@ -108,11 +126,11 @@ class RecordSearch:
     def _is_announced(self, folder: str) -> bool:
         """Whether the title of the README at the top, or in the first folder on the way, speaks of records."""
         pages = (path for above in {"", folder.partition("/")[0]} for path in self._documents.get(above, ()))
-        return any(self._signs_in(path)["title about records"] for path in pages if _is_front_page(path))
+        return any(self._signs_in(path)["title about records"] for path in pages if is_front_page(path))
 
     def _holds_a_record(self, paths: Sequence[str]) -> bool:
         """The folder's name says much already."""
-        return any(len(self._signs_in(path).keys() & _SIGNS) >= 2 or self._is_a_log(path) for path in _sample(paths))
+        return any(self._has_two_signs(path) or self._is_a_log(path) for path in _sample(paths))
 
     def _is_a_log(self, path: str) -> bool:
         if not is_named_for_records(_stem(path)):
@@ -138,6 +156,14 @@ class RecordSearch:
         sample = _sample(paths)
         return 2 * sum(self._is_record(path, 1) for path in sample) >= len(sample)
 
+    def _may_be_a_series(self, paths: Sequence[str]) -> bool:
+        """Numbered as records are, and with some of their parts. A glance may have missed the rest."""
+        sample = _sample([path for path in paths if _SURELY_NUMBERED.search(_stem(path))])
+        return sum(map(self._has_two_signs, sample)) > 1
+
+    def _has_two_signs(self, path: str) -> bool:
+        return len(self._signs_in(path).keys() & _SIGNS) >= 2
+
     def _is_record(self, path: str, other_signs: int) -> bool:
         signs = self._signs_in(path)
         if signs["called a record"]:
@@ -159,8 +185,10 @@ def _count_signs(file: Path) -> Counter[str]:
         text = ""
     text = _CODE.sub("", text)  # a guide to records quotes them
     signs: Counter[str] = Counter()
-    for label in _LABEL.findall(text):
-        signs.update(_meanings().get(label.strip(" \t\r_.").lower(), ()))
+    for line in text.split("\n"):
+        pieces = _BETWEEN_LABELS.split(line) if _HEADING.match(line) else [line]
+        labels = (found[1].strip(" \t\r_.)）").lower() for found in map(_LABEL.match, pieces) if found)
+        signs.update({sign for label in labels for sign in _meanings().get(label, ())})
     signs["heading with an id"] = len(_HEADING_WITH_ID.findall(text))
     title = next(iter(_TITLE.findall(text)), "")
     signs["called a record"] = bool(_CALLED_A_RECORD.match(title))
@@ -203,11 +231,7 @@ def _sample(paths: Sequence[str]) -> Sequence[str]:
 def _is_a_folders_text(path: str) -> bool:
     """As in `0007-cache/README.md`."""
     folders = path.split("/")[:-1]
-    return bool(folders and _NUMBERED.match(folders[-1])) and _is_front_page(path)
-
-
-def _is_front_page(path: str) -> bool:
-    return without_ending(posixpath.basename(path)).lower() in ("readme", "index")
+    return bool(folders and _NUMBERED.match(folders[-1])) and is_front_page(path)
 
 
 def _stem(path: str) -> str:

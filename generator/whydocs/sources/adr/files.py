@@ -7,7 +7,7 @@ from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.layout import SourceFile
 from whydocs.model.record_ids import markup_of
-from whydocs.project.record_names import is_index, is_named_for_records, is_template
+from whydocs.project.record_names import is_front_page, is_index, is_named_for_records, is_template
 from whydocs.sources.adr import mdx, pandoc
 from whydocs.sources.adr.collection import read_collection
 from whydocs.sources.adr.names import parse_name
@@ -20,7 +20,7 @@ def read_file(text: str, file: SourceFile) -> Document:
     name = parse_name(file.page)
     stem = posixpath.basename(file.page)
     is_folders_page = is_index(stem) and not name.is_telling
-    single = Document() if is_folders_page else read_record(markdown, file.page)
+    single = Document() if is_folders_page and not _may_be_all_of_a_record(file) else read_record(markdown, file.page)
     is_record = bool(single.phases) and (bool(name.number) or not is_template(single.title))
     is_named_for_many = is_named_for_records(stem)
     may_hold_many = not name.is_telling and not file.change and (is_named_for_many or not is_record)
@@ -33,6 +33,12 @@ def read_file(text: str, file: SourceFile) -> Document:
     if file.change or is_folders_page:
         return Document()  # a change's adr.md is often an index too
     return Document(diagnostics=[diagnose("unread-record", 1, f"is not read: {_cause(markdown, single, stem)}")])
+
+
+def _may_be_all_of_a_record(file: SourceFile) -> bool:
+    """True for `adr/caching/index.md`, but not for `adr/README.md`, which may explain a record's sections."""
+    folders = file.page.split("/")[:-1]
+    return len(folders) > 1 and is_front_page(file.page) and not is_named_for_records(folders[-1]) and not file.change
 
 
 def _as_markdown(text: str, path: str) -> str:

@@ -118,8 +118,9 @@ def _candidates(paths: list[str], lister: FolderLister) -> Iterator[str]:
         is_document = ending.lower() in _OTHER_DOCUMENTS or (ending.lower() in (*_DATA, "") and name.is_telling)
         is_attachment = name.number is not None and name.number in numbers
         if is_index(name.slug):
-            # With no record beside it, it may hold them all.
-            if markup_of(path) and posixpath.dirname(path) not in folders:
+            # With no record beside it, it may be one or hold them all. A README often repeats the index.
+            is_repeated = stem.lower() == "readme" and f"{posixpath.dirname(path)}/index{ending}" in paths
+            if markup_of(path) and posixpath.dirname(path) not in folders and not is_repeated:
                 yield path
         elif markup_of(path):
             lister.report("unread-record", path, "is not read: its name starts with '_'")

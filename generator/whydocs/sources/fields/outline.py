@@ -41,7 +41,7 @@ class Section:
         name = self.name.partition(":")[0].partition(" (")[0]
         found = _ROLES.opening(name)
         if found is None:
-            return None
+            return _ROLES.meaning(name.partition(" - ")[2])  # "Recommendation - Decision Outcome"
         rest = name[found.end :].strip()
         if found.meaning in _WHOLE_HEADINGS and rest and not _AND.opening(rest) and rest[0] < _UNSPACED:
             return None
