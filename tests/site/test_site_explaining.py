@@ -4,6 +4,7 @@ import pytest
 from built import faults, in_order, page
 
 from scratch import phase
+from verifying import REF, add_cache, answer, place, verdict
 
 CHANGE = "openspec/changes/archive/2026-01-09-add-cache"
 REQUIREMENT = "### Requirement: Cache expiry\nA price SHALL expire after an hour.\n\n#### Scenario: Old\n- it is gone\n"
@@ -101,3 +102,12 @@ def test_init_gives_a_project_with_no_tags_its_pages(shop):
     shop.run("decisions", "--strict")
     written = shop.read("docs/decisions/caching.md")
     assert "Warm it at dawn" in written and "Cache expiry after one hour" in written and "Marked" not in written
+
+
+def test_a_detail_that_differs_is_not_hidden_behind_verified(repository):
+    add_cache(repository)
+    answer(repository, verdict(REF, "detail", place(repository), why="Entries are never dropped."))
+    repository.run("site")
+    text = page(repository, "decisions/caching").text
+    assert in_order(text, "Where the code differs", "Entries are never dropped.", "src/cache.py:4-6", "What holds")
+    assert "A detail differs in 1 decision." in page(repository).text

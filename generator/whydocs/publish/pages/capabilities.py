@@ -17,7 +17,7 @@ from whydocs.publish.pages.pagination import Item, Pages
 from whydocs.publish.pages.parts import anchors_in, entry_block
 from whydocs.publish.pages.requirements import requirements_html
 from whydocs.publish.pages.site import SitePage
-from whydocs.publish.pages.summaries import Summary
+from whydocs.publish.pages.summaries import Summary, differs_in_a_detail
 from whydocs.publish.pages.targets import Targets
 
 _MOST_TILES_ON_A_PAGE = 300
@@ -83,9 +83,9 @@ def _explanation(context: Context, capability: Capability, key_decisions: KeyDec
     is_list_short = not requirements and len(decisions) <= _KEY_DECISIONS  # and so all in view
     if not is_list_short and (statements := key_decisions.among(decisions, _KEY_DECISIONS, capability.name)):
         yield Item(macros.key_decisions(statements), "key")
-    for decision in decisions:
-        if decision.standing == "drifted":
-            yield Item(macros.difference(decision), "differs")
+    drifted = [decision for decision in decisions if decision.standing == "drifted"]
+    for decision in (*drifted, *filter(differs_in_a_detail, decisions)):
+        yield Item(macros.difference(decision), "differs")
     if capability.spec is None or not requirements:
         return
     around = _surroundings(context, capability, capability.spec)

@@ -27,6 +27,7 @@ class Summary(NamedTuple):
     latest: CatalogDecision | None  # of those that hold
     standings: Counter[str]  # by badge
     inferred: int
+    details: int  # how many differ from the code in a detail
 
     @property
     def total(self) -> int:
@@ -50,9 +51,15 @@ def summarize_capabilities(context: Context) -> list[Summary]:
             latest=next((decision for decision in decisions if decision.holds), None),
             standings=Counter(map(badge_of, decisions)),
             inferred=sum(map(context.listing.is_inferred, decisions)),
+            details=sum(map(differs_in_a_detail, decisions)),
         )
         summaries.append(summary)
     return summaries
+
+
+def differs_in_a_detail(decision: CatalogDecision) -> bool:
+    """It counts as verified, but the detail may be a fault that a reader must know of."""
+    return decision.holds and decision.verification is not None and decision.verification.verdict == "detail"
 
 
 class _Purposes:
