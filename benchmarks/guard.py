@@ -16,7 +16,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from whydocs.code.branch import edits_since
+from whydocs.code.branch import changed_files, read_edits
 from whydocs.code.evidence import with_copies
 from whydocs.code.files import CodeFiles, lines_on_disk
 from whydocs.code.fingerprints import fingerprint_of
@@ -106,7 +106,7 @@ def replay(root: Path, count: int) -> None:
     with_list = 0
     for commit in reversed(commits):
         git(root, "checkout", "--quiet", commit)
-        edits = edits_since(root, f"{commit}^")
+        edits = read_edits(root, f"{commit}^", changed_files(root, f"{commit}^"))
         git(root, "checkout", "--quiet", f"{commit}^")
         inquiry = Inquiry(open_project(root))
         risks = inquiry.at_risk(edits)

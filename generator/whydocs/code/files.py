@@ -35,7 +35,8 @@ class Files(ABC):
         """A number that changes when the file does."""
         return UNSETTLED
 
-    def _from_root(self, name: str) -> str:
+    def from_root(self, name: str) -> str:
+        """For a name that starts at the repository's top."""
         return name if self._here == "." else posixpath.relpath(f"/{name}", f"/{self._here}")
 
 
@@ -44,7 +45,7 @@ class CodeFiles(Files):
 
     @cached_property
     def paths(self) -> list[str]:
-        return [self._from_root(name) for name in repository_files(self.top)]
+        return [self.from_root(name) for name in repository_files(self.top)]
 
     def __contains__(self, path: str) -> bool:
         return path in self._known
@@ -80,7 +81,7 @@ class CommittedFiles(Files):
             facts, _, name = entry.partition("\t")
             mode, _, blob, size = facts.split()
             if mode.startswith("100") and int(size) <= _MOST_BYTES:  # neither a link nor a submodule
-                self._blobs[self._from_root(name)] = blob
+                self._blobs[self.from_root(name)] = blob
 
     @property
     def paths(self) -> list[str]:

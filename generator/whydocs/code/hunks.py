@@ -33,14 +33,19 @@ class Edit(NamedTuple):
 def hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[Hunk]:
     """A change to white space alone is none, as it ends no verification."""
     # The matcher is slow on a long file, of which most edits leave nearly all.
-    same_start = _shared_start(old, new)
-    same_end = _shared_start(old[same_start:][::-1], new[same_start:][::-1])
-    old, new = old[same_start : len(old) - same_end], new[same_start : len(new) - same_end]
+    same_start, old, new = changed_middle(old, new)
     matcher = SequenceMatcher(a=list(map(squeezed, old)), b=list(map(squeezed, new)))
     for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         removed, added = old[old_start:old_end], new[new_start:new_end]
         if kind != "equal" and squeezed("".join(removed)) != squeezed("".join(added)):
             yield Hunk(same_start + old_start + 1, same_start + old_end, removed, added, same_start + new_start + 1)
+
+
+def changed_middle(old: Sequence[str], new: Sequence[str]) -> tuple[int, Sequence[str], Sequence[str]]:
+    """How many lines open both, and the lines of each from the first that differs to the last."""
+    same_start = _shared_start(old, new)
+    same_end = _shared_start(old[same_start:][::-1], new[same_start:][::-1])
+    return same_start, old[same_start : len(old) - same_end], new[same_start : len(new) - same_end]
 
 
 def _shared_start(old: Sequence[str], new: Sequence[str]) -> int:

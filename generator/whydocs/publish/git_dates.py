@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog, Phase
 from whydocs.model.config import Project
+from whydocs.system.checkout import file_changes, head_of
 from whydocs.system.git import try_git
 
 # A commit that brings so many changes or records at once was not the day's work: it imported them.
@@ -41,19 +42,17 @@ def dates_from_git(project: Project, catalog: Catalog) -> GitDates:
 def _dates_in(top: Path, folder: str, phases: list[tuple[Phase, bool]], catalog: Catalog) -> GitDates:
     """A file's first phase is as old as the file, and a later one as old as its heading."""
     root = top / folder
-    answer = try_git(root, "rev-parse", "--is-shallow-repository", "HEAD") or ""
-    is_shallow, _, head = answer.partition("\n")
-    # In a shallow clone every file seems to begin with the oldest commit that was fetched.
-    if is_shallow != "false":
+    head = head_of(root)
+    if head is None or head.is_shallow:
         return {}
     paths = {phase.path: phase.path.removeprefix(f"{folder}/") for phase, _ in phases}
     searched = {path.partition("/")[0] for path in paths.values()} - {".."}
-    added = _first_commits(root, head, tuple(sorted(searched)))
+    added = _first_commits(root, head.commit, tuple(sorted(searched)))
     imports = _imports(catalog, folder, added)
     dates = {}
     for phase, opens_file in phases:
         path = paths[phase.path]
-        commit = added.get(path) if opens_file else _writer(root, head, path, phase.record.line)
+        commit = added.get(path) if opens_file else _writer(root, head.commit, path, phase.record.line)
         if commit and commit.id not in imports:
             dates[phase.path, phase.slug] = commit.day
     return dates
@@ -81,19 +80,13 @@ def _first_commits(root: Path, head: str, folders: tuple[str, ...]) -> dict[str,
     if not folders:
         return {}
     options = ("--reverse", "--relative", "--find-renames", "--diff-filter=AR", "--name-status", "-z")
-    log = try_git(root, "--literal-pathspecs", "log", *options, "--format=%H %as", head, "--", *folders) or ""
-    fields = iter(log.split("\0"))
+    log = try_git(root, "--literal-pathspecs", "log", *options, "--format=%x01%H %as", head, "--", *folders) or ""
     added: dict[str, _Commit] = {}
-    commit = _Commit("", "")
-    for field in fields:
-        word = field.strip()
-        if word == "A":
-            added[next(fields)] = commit
-        elif word.startswith("R"):
-            old_name, new_name = next(fields), next(fields)
-            added[new_name] = added.pop(old_name, commit)
-        elif word:
-            commit = _Commit(*word.split())
+    for record in log.split("\x01")[1:]:
+        heading, _, listing = record.partition("\0")
+        commit = _Commit(*heading.split())
+        for status, old_path, path in file_changes(listing):
+            added[path] = commit if status == "A" else added.pop(old_path, commit)
     return added
 
 

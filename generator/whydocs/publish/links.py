@@ -7,9 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.I)  # "https:", "javascript:" or "//host"
-_HARMLESS = re.compile(r"https?://|mailto:", re.I)
 _ARCHIVED = re.compile(r"(.*/)archive/([^/]+)")  # changes/archive/2026-01-09-add-cache
-_QUERY_OR_FRAGMENT = re.compile(r"[?#]")
 
 
 def is_relative(href: str) -> bool:
@@ -18,7 +16,7 @@ def is_relative(href: str) -> bool:
 
 def outside_address(href: str) -> str | None:
     """The address if it is a web or mail address. Any other link becomes plain text."""
-    return href if _HARMLESS.match(href) else None
+    return href if href.lower().startswith(("http://", "https://", "mailto:")) else None
 
 
 class Origin(NamedTuple):
@@ -30,7 +28,7 @@ class Origin(NamedTuple):
 
 def linked_paths(href: str, source: str) -> list[str]:
     """The project paths that a relative link in the file `source` may mean, the likeliest first."""
-    path = unquote(_QUERY_OR_FRAGMENT.split(href)[0])
+    path = unquote(href.partition("#")[0].partition("?")[0])
     if not path:
         return [source]
     folder = posixpath.dirname(source)

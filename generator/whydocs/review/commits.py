@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from whydocs.model.errors import WhydocsError, did_you_mean
+from whydocs.system.checkout import head_of
 from whydocs.system.git import GitError, git, try_git
 
 _SHALLOW = "this clone is shallow; run 'git fetch --unshallow', or in CI check out with fetch-depth: 0 (GIT_DEPTH: 0)"
@@ -30,7 +31,7 @@ def find_commit(root: Path, revision: str, *, merge_base: bool = False) -> str:
 def _why_unknown(root: Path, revision: str, is_shallow: bool) -> str:
     if ".." in revision:
         return "give one revision, not a range; --merge-base compares from where HEAD left a branch"
-    if try_git(root, "rev-parse", "--verify", "--quiet", "HEAD") is None:
+    if head_of(root) is None:
         return "the repository has no commit yet"
     names = git(root, "for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/remotes", "refs/tags").split()
     start = _STEPS_BACK.sub("", revision)

@@ -1,6 +1,5 @@
 """Tells which of today's decisions each earlier one has become. A reference alone cannot: edits shift the numbers."""
 
-import re
 import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
@@ -9,14 +8,13 @@ from itertools import product
 
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.marks import title_of
-from whydocs.text.words import subject_stems
+from whydocs.text.words import subject_stems, written_words
 
 _ALIKE = 0.5  # the share of their words that two wordings of one decision have in common
 _RELATED = 0.2  # a rewording keeps at least this share of the shorter text's telling words
 _ALIKE_SPELLING = 0.6
 # In one phase. Beyond it, a decision with a new title and rationale is known only by its number.
 _MAX_PAIRS = 10_000
-_WORD = re.compile(r"\w+")
 
 _Sign = Callable[[CatalogDecision], Hashable]
 
@@ -127,4 +125,4 @@ def _grouped(decisions: Iterable[CatalogDecision], key: _Sign) -> defaultdict[Ha
 
 
 def _words(decision: CatalogDecision) -> set[str]:
-    return set(_WORD.findall(" ".join(_wording(decision)).casefold()))
+    return set(written_words(" ".join(_wording(decision)).casefold()))

@@ -1,6 +1,7 @@
 """What git says about the checkout around a folder."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,11 @@ class Commit(NamedTuple):
     id: str
     subject: str
     files: tuple[str, ...]  # from the top of the work tree; a merge has none
+
+
+class Head(NamedTuple):
+    commit: str
+    is_shallow: bool  # then every file seems to begin with the oldest commit that was fetched
 
 
 def work_tree(start: Path) -> Path | None:
@@ -79,7 +85,17 @@ def _path_in(file: Path) -> str:
 
 
 def head_commit(top: Path) -> str | None:
-    return try_git(top, "rev-parse", "--quiet", "--verify", "HEAD")
+    head = head_of(top)
+    return head.commit if head else None
+
+
+def head_of(folder: Path) -> Head | None:
+    """None where there is no repository or no commit."""
+    answer = try_git(folder, "rev-parse", "--is-shallow-repository", "--verify", "HEAD")
+    if answer is None:
+        return None
+    is_shallow, commit = answer.split()
+    return Head(commit, is_shallow == "true")
 
 
 def is_ancestor(top: Path, older: str, newer: str) -> bool:
@@ -100,6 +116,14 @@ def commits(top: Path, revisions: list[str], *options: str) -> list[Commit]:
         elif field:
             files.append(field.removeprefix("\n"))
     return [Commit(name, subject, tuple(files)) for name, subject, files in found]
+
+
+def file_changes(listing: str) -> Iterator[tuple[str, str, str]]:
+    """From git's `--name-status -z`: each status, with the path before and after. Only a rename has two."""
+    fields = filter(None, listing.split("\0"))
+    for status in map(str.strip, fields):
+        old_path = next(fields, "")
+        yield status, old_path, next(fields, "") if status.startswith("R") else old_path
 
 
 def uncommitted_files(top: Path) -> list[str]:

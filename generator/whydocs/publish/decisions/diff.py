@@ -1,9 +1,10 @@
 """Shows how the pages in docs/decisions/ differ from what they should be."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import unified_diff
 from pathlib import Path
 
+from whydocs.code.hunks import changed_middle
 from whydocs.publish.decisions.folder import Edit
 
 _MOST_LINES_TO_MATCH = 1000
@@ -29,23 +30,13 @@ def _lines(content: bytes | None) -> list[str]:
 
 def _one_hunk(before: list[str], after: list[str]) -> Iterator[str]:
     """All from the first line that differs to the last. Matching the lines between would take quadratic time."""
-    same_start = _common_start(before, after)
-    same_end = _common_start(before[same_start:][::-1], after[same_start:][::-1])
-    removed = before[same_start : len(before) - same_end]
-    added = after[same_start : len(after) - same_end]
+    same_start, removed, added = changed_middle(before, after)
     yield f"@@ -{_range(same_start, removed)} +{_range(same_start, added)} @@"
     yield from (f"-{line}" for line in removed)
     yield from (f"+{line}" for line in added)
 
 
-def _range(lines_before: int, lines: list[str]) -> str:
+def _range(lines_before: int, lines: Sequence[str]) -> str:
     """An empty range is named by the line above it."""
     first_line = lines_before + 1 if lines else lines_before
     return f"{first_line},{len(lines)}"
-
-
-def _common_start(ours: list[str], theirs: list[str]) -> int:
-    for position, (one, other) in enumerate(zip(ours, theirs, strict=False)):
-        if one != other:
-            return position
-    return min(len(ours), len(theirs))

@@ -9,6 +9,7 @@ from whydocs.model.catalog import Catalog, Change
 from whydocs.model.config import Project
 from whydocs.model.references import change_name
 from whydocs.store import Shelf, key_of
+from whydocs.system.checkout import head_of
 from whydocs.system.git import try_git
 
 
@@ -26,8 +27,8 @@ class History:
 
 def read_history(project: Project, catalog: Catalog, shelf: Shelf | None = None) -> History:
     changes = [change for change in catalog.changes.values() if change.phases]
-    head = try_git(project.root, "rev-parse", "--is-shallow-repository", "HEAD") if _needs_git(changes) else None
-    has_history = head is not None and head.startswith("false")
+    head = head_of(project.root) if _needs_git(changes) else None
+    has_history = head is not None and not head.is_shallow
 
     def build() -> History:
         return History(_first_commits(project, changes) if has_history else {}, _modified_requirements(changes))

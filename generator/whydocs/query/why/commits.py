@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from whydocs.query.why.path_keys import is_within
 from whydocs.store import Shelf
+from whydocs.system.checkout import file_changes, head_of, is_ancestor
 from whydocs.system.git import GitError, git, try_git
 
 MOST_COMMITS = 20_000
@@ -16,7 +17,6 @@ _MOST_MERGES_TRIED = 4
 
 # In a partial clone, git would fetch the contents that it lacks.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
-_PLAIN_LOG = ("log", "--no-show-signature", "--no-color", "--no-notes", "--encoding=UTF-8")
 _COMMIT_START = "\x01"
 # "Merge branch 'main' into topic" brings in everyone else's work.
 _MERGE_OF_TRUNK = re.compile(
@@ -52,11 +52,10 @@ class Trail(NamedTuple):
 
 def read_history(root: Path, shelf: Shelf, most: int = MOST_COMMITS) -> History | None:
     """None where there is no repository or no commit."""
-    state = try_git(root, "rev-parse", "--is-shallow-repository", "--verify", "HEAD")
+    state = head_of(root)
     if state is None:
         return None
-    shallow, head = state.split()
-    is_shallow = shallow == "true"
+    head, is_shallow = state
     known = shelf.read("commits", History)
     # A shallow clone can grow at its old end.
     if known and (known.most < most or known.is_shallow or is_shallow):
@@ -64,7 +63,7 @@ def read_history(root: Path, shelf: Shelf, most: int = MOST_COMMITS) -> History 
     if known and known.head == head:
         return known
     try:
-        if known and try_git(root, "merge-base", "--is-ancestor", known.head, head) is not None:
+        if known and is_ancestor(root, known.head, head):
             newer, is_cut = _log(root, f"{known.head}..{head}", known.most, is_shallow)
             history = History(head, is_shallow, known.most, known.is_cut or is_cut, newer + known.commits)
         else:
@@ -115,7 +114,7 @@ def merge_of(root: Path, commit: str) -> str | None:
     merges = try_git(root, "rev-list", "--ancestry-path", "--merges", "--topo-order", f"{commit}..HEAD", "--")
     oldest_first = (merges or "").split()[::-1]
     for merge in oldest_first[:_MOST_MERGES_TRIED]:
-        was_there_before = try_git(root, "merge-base", "--is-ancestor", commit, f"{merge}^1") is not None
+        was_there_before = is_ancestor(root, commit, f"{merge}^1")
         if not was_there_before:
             return merge
     return None
@@ -123,8 +122,7 @@ def merge_of(root: Path, commit: str) -> str | None:
 
 def _log(root: Path, span: str, most: int, is_shallow: bool) -> tuple[list[Commit], bool]:
     arguments = (
-        *_PLAIN_LOG,
-        *("-z", "--name-status", "--relative", "--root", "--diff-merges=first-parent", "--date-order"),
+        *("log", "-z", "--name-status", "--relative", "--diff-merges=first-parent", "--date-order"),
         f"--max-count={most}",
         f"--format={_COMMIT_START}%H %as %P%n%B",
     )
@@ -139,7 +137,7 @@ def _log(root: Path, span: str, most: int, is_shallow: bool) -> tuple[list[Commi
 
 def _commits(records: list[str], is_shallow: bool) -> Iterator[Commit]:
     for record in records:
-        heading, *changed = record.rstrip("\0").split("\0")
+        heading, _, changed = record.rstrip("\0").partition("\0")
         facts, _, message = heading.partition("\n")
         commit_id, date, *parents = facts.split()
         # Where a shallow clone ends, a commit seems to add every file.
@@ -157,16 +155,12 @@ def _kept_of(message: str) -> str:
     return redacted[:_MESSAGE_CHARACTERS].strip()
 
 
-def _changed_files(fields: list[str]) -> tuple[list[str], dict[str, str]]:
-    """Git gives a status and a path, and for a rename "R<likeness>" and two paths."""
+def _changed_files(listing: str) -> tuple[list[str], dict[str, str]]:
     files, old_names = [], {}
-    remaining = iter(fields)
-    for status in map(str.strip, remaining):
-        path = next(remaining, "")
-        if status.startswith("R"):
-            old_name, path = path, next(remaining, "")
-            old_names[path] = old_name
-        if status != "R100":
+    for status, old_path, path in file_changes(listing):
+        if old_path != path:
+            old_names[path] = old_path
+        if status != "R100":  # renamed, and no more
             files.append(path)
     return files, old_names
 

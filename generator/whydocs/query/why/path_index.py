@@ -82,7 +82,7 @@ def _has_path_signs(word: str) -> bool:
 
 def _add_decision(index: PathIndex, catalog: Catalog, decision: CatalogDecision, terms: str) -> None:
     """A tie to a repeat counts for the twin that stands for it."""
-    listed = catalog.decisions[decision.twin] if decision.twin and catalog.is_repeat(decision) else decision
+    listed = catalog.listed_form(decision)
     for owner in (decision.ref, f"{decision.change}#{decision.phase.slug}", decision.change):
         index.decisions_of[owner].append(listed.ref)
     index.terms[listed.ref] = f"{index.terms.get(listed.ref, '')} {terms} "
