@@ -12,6 +12,7 @@ from pathlib import Path
 
 from whydocs.languages import words
 from whydocs.model.errors import FileError
+from whydocs.model.generated import is_generated
 from whydocs.model.layout import PassedOver
 from whydocs.model.record_ids import markup_of, without_ending
 from whydocs.project.record_names import (
@@ -180,9 +181,11 @@ class RecordSearch:
 
 def _count_signs(file: Path) -> Counter[str]:
     try:
-        text = "" if file.is_symlink() else read_bytes(file).decode(errors="replace")
+        content = b"" if file.is_symlink() else read_bytes(file)
     except FileError:
-        text = ""
+        content = b""
+    # Our own pages are no records, and can be megabytes long.
+    text = "" if is_generated(content) else content.decode(errors="replace")
     text = _CODE.sub("", text)  # a guide to records quotes them
     signs: Counter[str] = Counter()
     for line in text.split("\n"):

@@ -13,7 +13,7 @@ from whydocs.publish.decisions.entries import EntryWriter
 from whydocs.publish.safe_markdown import escape_text
 from whydocs.resolve.listing import Listing, guess_for
 from whydocs.store import Shelf, key_of
-from whydocs.system.parallel import CAN_FORK, map_on_all_cores
+from whydocs.system.parallel import CAN_FORK, in_shifts, map_on_all_cores
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -29,6 +29,7 @@ _SECTIONS: dict[Standing, str] = {
     "rejected": "History",
 }
 _WORTH_A_POOL = 8000  # entries
+_SHIFTS = 4
 _MOST_TABLE_ROWS = 100
 
 # The rest of a decision comes from its file, for which the document's digest stands.
@@ -49,7 +50,9 @@ def render_together(wanted: Sequence[tuple["DecisionPages", Iterable[str]]]) -> 
         position, name = job
         return wanted[position][0]._render(name)
 
-    texts = map_on_all_cores(render, longest_first, worthwhile)
+    texts: list[str] = []
+    for shift in in_shifts(longest_first, len(longest_first) // _SHIFTS + 1):
+        texts += map_on_all_cores(render, shift, worthwhile)
     rendered: list[dict[str, str]] = [{} for _ in wanted]
     for (position, name), text in zip(longest_first, texts, strict=True):
         rendered[position][name] = text
