@@ -5,7 +5,9 @@ A term is the stem of a word that is no stop word, or a whole name between backt
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import chain
 from string import punctuation
 from sys import intern
 
@@ -36,18 +38,12 @@ def terms(text: str) -> list[str]:
 
     "PhaseRecord" gives "phaserecord", "phase", "record" and "`phaserecord`".
     """
-    found: list[str] = []
-    for token in _tokens(text):
-        found += _terms_of_token(token)
-    return found
+    return _TERMS.of(text)
 
 
 def stems(text: str) -> list[str]:
     """The stem of each word that is no stop word, in order. An unspaced script gives pairs of characters."""
-    found: list[str] = []
-    for token in _tokens(text):
-        found += _stems_of_token(token)
-    return found
+    return _STEMS.of(text)
 
 
 def subject_stems(text: str) -> list[str]:
@@ -76,6 +72,16 @@ def name_term(name: str) -> str:
 
 def is_name(term: str) -> bool:
     return term.startswith("`")
+
+
+def count_names(found_terms: Iterable[str]) -> int:
+    """Only names have backticks, and each has two."""
+    return "".join(found_terms).count("`") // 2
+
+
+def distinct_words(text: str) -> set[str]:
+    """As `words`, but a token that is repeated is cut only once."""
+    return set(words(b" ".join(set(_tokens(text))).decode()))
 
 
 def written_words(text: str) -> list[str]:
@@ -126,20 +132,36 @@ def _tokens(text: str) -> list[bytes]:
     return text.encode(errors="replace").translate(_SEPARATORS_AS_SPACES).split()
 
 
-@lru_cache(maxsize=_MOST_REMEMBERED)
-def _stems_of_token(token: bytes) -> tuple[str, ...]:
-    return tuple(term for word in words(token.decode()) for term in _stems_of_word(word))
+class _TokenTable(dict[bytes, tuple[str, ...]]):
+    """Remembers what each token gives. A look-up here takes a third of the time of one in an `lru_cache`."""
+
+    def __init__(self, cut: Callable[[str], Iterable[str]]) -> None:
+        self._cut = cut
+
+    def of(self, text: str) -> list[str]:
+        return list(chain.from_iterable(map(self.__getitem__, _tokens(text))))
+
+    def __missing__(self, token: bytes) -> tuple[str, ...]:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        found = self[token] = tuple(map(intern, self._cut(token.decode())))
+        return found
 
 
-@lru_cache(maxsize=_MOST_REMEMBERED)
-def _terms_of_token(token: bytes) -> tuple[str, ...]:
-    text = token.decode()
-    found: list[str] = []
-    for word in words(text):
-        found += _stems_of_word(word)
-        found += _parts(word)
-    found += map(name_term, names(text))
-    return tuple(map(intern, found))
+def _stems_of_token(token: str) -> Iterator[str]:
+    for word in words(token):
+        yield from _stems_of_word(word)
+
+
+def _terms_of_token(token: str) -> Iterator[str]:
+    for word in words(token):
+        yield from _stems_of_word(word)
+        yield from _parts(word)
+    yield from map(name_term, names(token))
+
+
+_STEMS = _TokenTable(_stems_of_token)
+_TERMS = _TokenTable(_terms_of_token)
 
 
 @lru_cache(maxsize=_MOST_REMEMBERED)

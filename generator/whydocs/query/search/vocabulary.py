@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from whydocs import languages
-from whydocs.text.words import LONGEST_TERM, folded, has_unspaced, stems, words
+from whydocs.text.words import LONGEST_TERM, distinct_words, folded, has_unspaced, stems
 
 SHORTEST_OPENING = 3  # letters of a partial word
 SHORTEST_TYPO = 5  # most shorter words are one letter from some other word
@@ -26,7 +26,7 @@ def synonym_table(aliases: Mapping[str, str]) -> dict[str, list[str]]:
 
 def vocabulary_of(texts: Iterable[str]) -> list[str]:
     """The words that a partial word or a typo may mean."""
-    written = {word for text in texts for word in words(text)}
+    written = distinct_words(" ".join(texts))
     return sorted({folded(word) for word in written if _may_be_meant(word)})
 
 

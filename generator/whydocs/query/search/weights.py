@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog, CatalogDecision, Change
 from whydocs.query.search.findings import Finding, Kind
-from whydocs.text.words import is_name, terms
+from whydocs.text.words import count_names, terms
 
 FULL_WEIGHT = 90  # the site's index has one byte for a weight, and that must be printable
 
@@ -86,7 +86,7 @@ def searched_text(catalog: Catalog, finding: Finding) -> str:
 
 def word_count(found_terms: list[str]) -> int:
     """A whole name repeats words that are counted already."""
-    return len(found_terms) - sum(map(is_name, found_terms))
+    return len(found_terms) - count_names(found_terms)
 
 
 def _weighted_counts(fields: list[tuple[Field, str]]) -> dict[str, float]:
