@@ -130,6 +130,8 @@ def test_a_page_among_records_is_read_or_named(bare):
         ("In trial", "proposed"),
         ("[![Generic badge](https://example.org/badge/ADR/approved/green/)](README.md)", "in-force"),
         ("Vedtatt", "in-force"),
+        ("Accepte", "in-force"),
+        ("Remplace le cache", "unclear"),
         ("Delvis erstatta av ADR-9", "amended"),
     ],
 )
@@ -152,6 +154,14 @@ def test_a_copy_of_a_folder_is_named_and_not_read(bare):
         bare.write(f"{folder}/0002-modelo.md", record("2. Modelo"))
     assert set(standings(bare)) == {"docs/adr/0001-postgres", "docs/adr/0002-modelo"}
     assert findings(bare) == ["i18n/de/docs/adr:1 unread-record"]
+
+
+def test_an_older_version_of_records_that_are_folders_is_a_copy(bare):
+    for folder in ("docs/network", "versioned_docs/v1/network"):
+        for name in ("adr001-postgres", "adr002-files"):
+            bare.write(f"{folder}/{name}/README.md", record())
+    assert len(standings(bare)) == 2
+    assert findings(bare) == ["versioned_docs/v1/network:1 unread-record"]
 
 
 def test_every_unread_document_is_named(bare):

@@ -13,7 +13,7 @@ from whydocs.model.record_ids import markup_of, without_ending
 from whydocs.project import paths as places
 from whydocs.project.folders import FolderLister
 from whydocs.project.members import member_names
-from whydocs.project.record_names import is_index, is_template
+from whydocs.project.record_names import is_front_page, is_index, is_template
 from whydocs.project.record_places import record_places
 from whydocs.sources.adr.names import parse_name
 from whydocs.sources.adr.pandoc import PANDOC_MARKUPS, find_pandoc
@@ -91,8 +91,9 @@ def _without_copies(others: list[str], usual: list[str], lister: FolderLister) -
     names = defaultdict(set)
     for path in (*usual, *sorted(others, key=lambda path: (path.count("/"), len(path), path))):
         if _may_be_record(path):
-            names[posixpath.dirname(path)].add(_stem(path))
-    originals = list(dict.fromkeys(map(posixpath.dirname, usual)))
+            folder, name = _folder_and_name(path)
+            names[folder].add(name)
+    originals = list(dict.fromkeys(_folder_and_name(path)[0] for path in usual))
     copies = set()
     for folder in [folder for folder in names if folder not in originals]:
         original = next((each for each in originals if len(names[folder]) > 1 and names[folder] <= names[each]), None)
@@ -101,7 +102,13 @@ def _without_copies(others: list[str], usual: list[str], lister: FolderLister) -
         else:
             copies.add(folder)
             lister.report("unread-record", folder, f"is not read: it seems to be a copy of {original or 'the top'}")
-    return [path for path in others if posixpath.dirname(path) not in copies]
+    return [path for path in others if _folder_and_name(path)[0] not in copies]
+
+
+def _folder_and_name(path: str) -> tuple[str, str]:
+    """In `adr/0007-cache/README.md`, the record is `0007-cache`."""
+    is_a_folder = is_front_page(path) and parse_name(path).is_telling
+    return posixpath.split(posixpath.dirname(path) if is_a_folder else without_ending(path))
 
 
 def _candidates(paths: list[str], lister: FolderLister) -> Iterator[str]:

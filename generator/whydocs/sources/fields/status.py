@@ -6,8 +6,10 @@ that we cannot interpret is `unclear`. Without a label the word has to be unmist
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple, cast
 
+from whydocs import languages
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.standing import ENDED, Standing
 from whydocs.model.stated_links import StatedLink
@@ -18,6 +20,7 @@ from whydocs.sources.fields.mentions import MARK, Masked
 from whydocs.sources.fields.phrases import Phrases, without_signs
 from whydocs.text.dates import DATE, read_date
 from whydocs.text.sentences import first_sentence
+from whydocs.text.words import words
 
 # A later statement overrules an earlier one that stands further left.
 _PROGRESS: tuple[Standing, ...] = ("unclear", "proposed", "in-force", "amended", "rejected", "retired", "superseded")
@@ -172,7 +175,19 @@ def _statuses_in(value: str, line: int, *, is_first: bool) -> Iterator[Status]:
             yield statement.status._replace(date=read_date(text[start:].partition("\n")[0]) or read_date(own_line))
         elif is_first and start == 0:
             word = CLAUSE_END.split(without_signs(text))[0].partition("\n")[0]
-            yield Status(masked.unmasked(word or text), "unclear", line, read_date(own_line))
+            standing = _typed_without_accents().get(word.strip().lower(), "unclear")
+            yield Status(masked.unmasked(word or text), standing, line, read_date(own_line))
+
+
+@cache
+def _typed_without_accents() -> dict[str, Standing]:
+    """Only for a whole status, since "remplace" in a sentence is another word than "remplacé"."""
+    return {
+        " ".join(words(phrase)): standing
+        for standing in _PROGRESS[1:]
+        for phrase in languages.words(f"status.{standing}")
+        if not phrase.isascii()
+    }
 
 
 def _word_or_sentence(text: str, line: int) -> Statement | None:
