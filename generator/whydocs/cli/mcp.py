@@ -9,7 +9,7 @@ from whydocs.model.errors import WhydocsError
 
 
 @click.command()
-@click.option("--read-only", is_flag=True, help="Leave out the tools that write: log, mark and audit_answer.")
+@click.option("--read-only", is_flag=True, help="Leave out the tools that write logs, marks and verdicts.")
 @click.option("--private", is_flag=True, help="Let brief also read your own register and conversations.")
 @click.option(
     "--max-chars",
