@@ -34,6 +34,7 @@ def bare(tmp_path):
         ["handbook/engineering/decisions/postgres"],
         ["wiki/Entscheidungen/1-postgres"],
         ["0001-postgres"],
+        ["product/001-record-product-decisions", "product/002-files"],
         ["storage/DR_001-postgres", "storage/DR_002-files"],
         ["storage/0001-postgres/README"],
         ["choices-we-made/postgres", "choices-we-made/files"],
@@ -95,6 +96,11 @@ def test_a_series_that_may_be_records_is_named(repository):
     for number in (1, 2):
         repository.write(f"notes/000{number}-store.md", record().replace("Decision", "What we do"))
     assert findings(repository) == ["notes:1 other-records"]
+
+
+def test_a_name_and_a_title_together_need_no_sections(bare):
+    bare.write("docs/uses/adr101-meters/README.md", "---\ntitle: ADR 101 – Read meters\n---\n\nEvery hour.\n")
+    assert standings(bare) == {"docs/uses/adr101-meters/README": "in-force"}
 
 
 def test_a_title_may_say_that_a_file_is_a_record(bare):

@@ -47,8 +47,8 @@ _HEADING = re.compile(r"[#=]+ ")
 # A heading, or the label before a colon or in a table's first cell.
 _LABEL = re.compile(r"^(?:[^\w\n]|[\d_]){0,12}([^\W\d_][^\n:：|*#=]{0,30})(?:[:：|*#=]|$)", re.M)
 _HEADING_WITH_ID = re.compile(r"^[#=]+ \W*(?:[A-Za-z]+-\d|(?:ADR ?|D|Decision )\d|\d{4}-\d\d)", re.M)
-# "ADR 7: Cache" or "Shop Decision Record #7", as the first heading
-_CALLED_A_RECORD = re.compile(r"[#=]+ (?:\w+ ){0,2}(?:ADR|Decision Record)[-\s#]*\d", re.I)
+# "ADR 7: Cache" or "Shop Decision Record #7", as the title
+_CALLED_A_RECORD = re.compile(r"(?:[#=]+|title:) \W?(?:\w+ ){0,2}(?:ADR|Decision Record)[-\s#]*\d", re.I)
 _TITLE = re.compile(r"^(?:[#=]+ |title:).*", re.M)
 _SIGNS = ("sections.decision", "fields.status", "sections.context", "sections.consequences")
 _SAMPLE = 8  # files that speak for a folder
@@ -92,7 +92,7 @@ class RecordSearch:
 
     def _search_folder(self, folder: str, paths: Sequence[str]) -> None:
         self.files += filter(self._is_a_log, paths)
-        pages = [path for path in paths if not (is_index(_stem(path)) or is_named_for_records(_stem(path)))]
+        pages = [path for path in paths if _may_be_one_record(_stem(path))]
         records = self._records_among(pages)
         if not records and self._is_announced(folder):
             # As in `doc/caching/index.md`, a record may be all of its folder.
@@ -167,11 +167,11 @@ class RecordSearch:
 
     def _is_record(self, path: str, other_signs: int) -> bool:
         signs = self._signs_in(path)
+        has_adr_in_name = "adr" in words_in(_stem(path))
         if signs["called a record"]:
-            return bool(signs.keys() & _SIGNS)
+            return has_adr_in_name or bool(signs.keys() & _SIGNS)
         states_a_decision = signs["the decision"] == 1 or (signs["the decision"] and signs["fields.status"] == 1)
-        is_called_one = "adr" in words_in(_stem(path))
-        return bool(states_a_decision or is_called_one) and len(signs.keys() & _SIGNS[1:]) >= other_signs
+        return bool(states_a_decision or has_adr_in_name) and len(signs.keys() & _SIGNS[1:]) >= other_signs
 
     def _signs_in(self, path: str) -> Counter[str]:
         if path not in self._signs:
@@ -209,6 +209,11 @@ def _meanings() -> dict[str, list[str]]:
     for word in (*words("headings.decision"), *words("records.outcome")):
         meanings[word].append("the decision")
     return dict(meanings)
+
+
+def _may_be_one_record(stem: str) -> bool:
+    """True for `001-record-decisions`, but not for `decisions`."""
+    return bool(_NUMBERED.match(stem)) or not (is_index(stem) or is_named_for_records(stem))
 
 
 def _is_not_ours(name: str) -> bool:
