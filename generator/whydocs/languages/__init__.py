@@ -56,9 +56,14 @@ def meanings(table: str) -> dict[str, str]:
     return {word: key for key in lists_of("en", table) for word in words(f"{table}.{key}")}
 
 
+@cache
+def all_of(*lists: str) -> frozenset[str]:
+    return frozenset().union(*map(words, lists))
+
+
 def pattern_of(*lists: str) -> str:
     """A pattern for one of the words in these lists."""
-    return any_of(frozenset().union(*map(words, lists)))
+    return any_of(all_of(*lists))
 
 
 def any_of(choices: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from whydocs.languages import pattern_of
 from whydocs.model.catalog import Phase
 from whydocs.model.records import Decision
 from whydocs.text.quantities import differ_in_quantity
-from whydocs.text.sentences import clauses
+from whydocs.text.sentences import ASIDE, clauses
 from whydocs.text.words import stems, subject_stems, tells_subject
 
 _CITATION = re.compile(r"\bD-?(\d{1,6}[a-z]?)\b")  # "as D3 says"
@@ -20,7 +20,6 @@ _DENIAL = re.compile(rf"(?i)(?:\b{pattern_of('reversals.denials')}|n['’]t) ")
 # "Redis" or "gRPC", past a title's first word
 _NAME = re.compile(r"(?<=\s)[a-z]?[A-Z]\w+")
 _LOWER_CASE_WORD = re.compile(r"\s[a-z]{4}")
-_REMARK = re.compile(r"\([^()]*\)")
 # From here on, a design lists what it did not choose.
 _ALTERNATIVES = re.compile(rf"(?im)(?:^|(?<=\. ))\W*{pattern_of('reversals.rivals')}\b")
 # "Redis was ruled out", "Redis would need a server"
@@ -76,7 +75,7 @@ class Statement:
     @cached_property
     def names(self) -> set[str]:
         """The products and the like that the title chooses. Title Case shows none."""
-        title = _REMARK.sub("", self.decision.title)
+        title = ASIDE.sub("", self.decision.title)
         if not _LOWER_CASE_WORD.search(title):
             return set()
         return set(self.choice).intersection(subject_stems(" ".join(_NAME.findall(title))))

@@ -9,7 +9,7 @@ _MOST_WORDS = 400
 _MOST_REPEATS = 8
 
 
-def read_delta_spec(text: str, _change_id: str = "") -> Document:
+def read_delta_spec(text: str) -> Document:
     """`facts["words"]` holds the commonest words, a frequent one several times."""
     words: list[str] = []
     for word, count in Counter(subject_stems(text)).most_common(_MOST_WORDS):

@@ -37,7 +37,7 @@ def _with_markers(value: str) -> str:
     return _DISGUISED_MARKER.sub(r"[\1]", value)
 
 
-def read_change_metadata(text: str, _change_id: str) -> Document:
+def read_change_metadata(text: str) -> Document:
     """A change's `.openspec.yaml`."""
     try:
         return Document(facts=read_yaml(text))

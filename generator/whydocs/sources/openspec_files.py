@@ -27,7 +27,7 @@ def _read_proposal(text: str, request: Request) -> Document:
 def _read_metadata(text: str, request: Request) -> Document:
     from whydocs.sources.metadata import read_change_metadata
 
-    return read_change_metadata(text, request.file.change)
+    return read_change_metadata(text)
 
 
 def _read_merge_log(text: str, request: Request) -> Document:

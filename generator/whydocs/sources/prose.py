@@ -7,12 +7,13 @@ from whydocs.markdown.tree import Block, Tree
 from whydocs.model.document import Document
 from whydocs.model.records import Entry
 from whydocs.sources.fields.file_status import end_of_change
+from whydocs.sources.fields.phrases import Phrases, without_signs
 from whydocs.sources.fields.questions import find_questions
 from whydocs.sources.fields.status import unclear_note
 from whydocs.sources.fields.tags import mentions_tag, misplaced_tags
 from whydocs.sources.source import Depth
 
-_OPENING_HEADING = re.compile(r"\W*(?:why|purpose|summary|motivation|problem|overview)\b", re.I)
+_PURPOSE = Phrases("headings.purpose")
 # "Proposal: " before a title
 _TITLE_LABEL = re.compile(r"\A(?:change proposal|proposal|change)\s*[:—–-]\s*", re.I)
 # "**Status**: draft"
@@ -70,7 +71,7 @@ def _opening(tree: Tree) -> Document:
 
 def _start_of_opening(blocks: list[Block]) -> int:
     for index, block in enumerate(blocks):
-        if block.level and _OPENING_HEADING.match(block.text):
+        if block.level and _PURPOSE.opening(without_signs(block.text)):
             return index + 1
     for index, block in enumerate(blocks):
         if block.kind == "paragraph" and not _FIELD_LINE.match(block.text):

@@ -12,6 +12,7 @@ FULL_STOP = re.compile(rf"\.{_NOT_ABBREVIATED}(?<!\.\.)(?=\s|$)")
 # Any sign that ends a sentence. The dot of a list's "1." ends none.
 SENTENCE_END = re.compile(rf"{FULL_STOP.pattern}(?<!^\d\.)(?<!^\d\d\.)|[!?](?=\s|$)|[。！？]", re.MULTILINE)
 
+ASIDE = re.compile(r"\([^()]*\)")  # "(see below)"
 _BLOCK_END = re.compile(r"\n\s*\n|\n(?=[ \t]*(?:[-*+|]|\d+\.) )")  # an empty line, or a new item or row
 _SEMICOLON = re.compile(r";\s|；")
 

@@ -7,12 +7,14 @@ from itertools import takewhile
 from pathlib import Path
 
 from whydocs.markdown.excerpt import text_excerpt
+from whydocs.markdown.html_text import without_comments
 from whydocs.markdown.parser import parse_tree
 from whydocs.markdown.tree import blocks_under
 from whydocs.model.errors import FileError
 from whydocs.model.text import shorten
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.titles import with_stop
+from whydocs.sources.fields.phrases import Phrases, without_signs
 from whydocs.sources.redaction import without_secrets
 from whydocs.system.files import read_text
 from whydocs.text.sentences import sentences
@@ -26,10 +28,9 @@ _ENOUGH_CHARACTERS = 110
 _MOST_CHARACTERS = 320
 _SHORTEST_BYTES = 24  # bytes, since a sentence in Chinese has few characters
 _MOST_IN_LINKS = 0.5  # of its length, or it is a menu
-_OPENING_HEADING = re.compile(r"\W*(?:purpose|about|overview|introduction|what is)\b", re.I)
+_ABOUT = Phrases("headings.about")
 
 # A README's opening is often HTML, with badges and a menu.
-_COMMENT = re.compile(r"<!--.*?-->", re.S)
 _HTML_TITLE = re.compile(r"<h1\b.*?</h1>", re.S | re.I)
 _HTML_LINK = re.compile(r"<a\b[^>]*>(.*?)</a>", re.S | re.I)
 _BLOCK_TAG = re.compile(r"\s*</?(?:p|div|h\d|br|table|tr|td|details|summary|center)\b[^>]*>\s*", re.I)
@@ -91,7 +92,7 @@ def _paragraphs(markdown: str) -> Iterator[str]:
     blocks = parse_tree(_without_html(markdown)).below_title()
     headings = [index for index, block in enumerate(blocks) if block.level]
     runs = [blocks[: headings[0]] if headings else blocks]
-    runs += [blocks_under(blocks, index) for index in headings if _OPENING_HEADING.match(blocks[index].text)]
+    runs += [blocks_under(blocks, index) for index in headings if _ABOUT.opening(without_signs(blocks[index].text))]
     for run in runs:
         unquoted = [inner for block in run for inner in (block.children if block.kind == "blockquote" else [block])]
         prose = [block.text for block in unquoted if block.kind == "paragraph" and _prose(block.text)]
@@ -102,7 +103,7 @@ def _paragraphs(markdown: str) -> Iterator[str]:
 
 
 def _without_html(markdown: str) -> str:
-    text = _HTML_TITLE.sub("", _COMMENT.sub("", markdown))
+    text = _HTML_TITLE.sub("", without_comments(markdown))
     text = _HTML_LINK.sub(lambda link: f"[{' '.join(link[1].split())}]()", text)
     return _IMAGE.sub("", _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n\n", text)))
 

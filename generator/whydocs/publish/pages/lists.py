@@ -24,11 +24,9 @@ _MOST_TABLE_COLUMNS = 10
 
 
 def session_pages(context: Context, views: Views) -> Iterator[SitePage]:
-    kinds = Counter(change.kind for change in context.changes)
     first = SitePage("sessions/", context.changes_heading, "", context.changes_heading)
     pages = Pages(context, first, rows_by_month(context, views, context.changes), MOST_CHANGES_ON_A_PAGE)
-    counts = counts_by_kind(context.changes)
-    return pages.render("sessions.html", changes=kinds["change"], episodes=kinds["episode"], counts=counts)
+    return pages.render("sessions.html", counts=counts_by_kind(context.changes))
 
 
 def rows_by_month(context: Context, views: Views, changes: Iterable[Change]) -> Iterator[Item]:

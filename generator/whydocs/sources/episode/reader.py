@@ -17,7 +17,7 @@ _LISTS = ("commits", "changed_files")
 _YAML_NULLS = ("", "~", "null")
 
 
-def read_episode(text: str, _change_id: str = "") -> Document:
+def read_episode(text: str) -> Document:
     """A record that cannot be trusted has a diagnostic and no phase."""
     tree = parse_tree(text)
     tree.take_underlined_items_as_text()

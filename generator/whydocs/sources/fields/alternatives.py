@@ -4,11 +4,11 @@ import re
 from functools import cache
 from itertools import compress
 
-from whydocs.languages import words
+from whydocs.languages import pattern_of, words
 from whydocs.markdown.inline import mask_code, unwrap
 from whydocs.markdown.tree import Block, blocks_under, items_and_blocks, run_after
 from whydocs.model.records import Alternative
-from whydocs.sources.fields.bare_words import holds, is_one_of, main_words, pattern_of
+from whydocs.sources.fields.bare_words import holds, is_one_of, main_words
 from whydocs.sources.fields.nothing import says_nothing
 from whydocs.sources.fields.options import Option, is_turned_down, list_options, split_option, table_options
 

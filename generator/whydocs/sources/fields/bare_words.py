@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from whydocs.languages import any_of, words
+from whydocs.languages import all_of
 from whydocs.sources.fields.phrases import Phrases
 
 LONGEST_HEADING = 200
@@ -39,7 +39,7 @@ def long_words(text: str) -> set[str]:
 
 def is_one_of(bare: str, *lists: str) -> bool:
     """`lists` are names such as "labels.rationale"."""
-    return bare in _all_of(lists)
+    return bare in all_of(*lists)
 
 
 def holds(bare: str, *lists: str) -> bool:
@@ -48,16 +48,6 @@ def holds(bare: str, *lists: str) -> bool:
 
 def opens_with(bare: str, *lists: str) -> bool:
     return _phrases(lists).opening(bare) is not None
-
-
-def pattern_of(*lists: str) -> str:
-    """For a rule that punctuation is a part of."""
-    return any_of(_all_of(lists))
-
-
-@cache
-def _all_of(lists: tuple[str, ...]) -> frozenset[str]:
-    return frozenset().union(*map(words, lists))
 
 
 @cache

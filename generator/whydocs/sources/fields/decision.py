@@ -15,8 +15,8 @@ from whydocs.sources.fields.tags import (
     tag_spans,
     without_spans,
 )
-from whydocs.sources.fields.title import ASIDE, DASH, SEPARATOR, bold_end, plain_title_end
-from whydocs.text.sentences import FULL_STOP
+from whydocs.sources.fields.title import DASH, SEPARATOR, bold_end, plain_title_end
+from whydocs.text.sentences import ASIDE, FULL_STOP
 
 # Plain words between a bold opening and a tag: "**Use** the disk `architectural: caching`".
 _MORE_TITLE = re.compile(r"(?:\s++\w[\w'’/-]*+)++\s++")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
-from whydocs.languages import lists_of
+from whydocs.languages import lists_of, pattern_of
 from whydocs.sources.fields.bare_words import (
     LONGEST_HEADING,
     bare_words,
@@ -13,7 +13,6 @@ from whydocs.sources.fields.bare_words import (
     is_one_of,
     main_words,
     opens_with,
-    pattern_of,
 )
 from whydocs.sources.fields.status_headings import lists_ended_decisions
 

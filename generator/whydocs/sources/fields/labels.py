@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from whydocs.sources.fields.bare_words import pattern_of
+from whydocs.languages import pattern_of
 from whydocs.sources.fields.title import opens_in_bold
 
 _CHINESE_DIGITS = "一二三四五六七八九十"

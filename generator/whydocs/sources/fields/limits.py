@@ -4,11 +4,10 @@ import re
 
 from whydocs.sources.fields.mentions import MARK
 from whydocs.sources.fields.phrases import Phrases, without_signs
-from whydocs.text.sentences import first_sentence
+from whydocs.text.sentences import ASIDE, first_sentence
 
 PARTLY = Phrases("parts.partly")
 SENTENCE_VERBS = Phrases("grammar.verbs")
-ASIDE = re.compile(r"\([^()]*\)")
 CLAUSE_END = re.compile(r"[,;:()—–。!|·→]|\.(?!\w)|[-=]>| - ")
 
 _LIMITS = Phrases("parts.limits")

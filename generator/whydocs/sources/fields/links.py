@@ -13,12 +13,12 @@ from whydocs import languages
 from whydocs.model.links import LinkKind
 from whydocs.model.record_ids import parse_id
 from whydocs.model.stated_links import StatedLink
-from whydocs.sources.fields.limits import ASIDE, CLAUSE_END, PARTLY, is_limited
+from whydocs.sources.fields.limits import CLAUSE_END, PARTLY, is_limited
 from whydocs.sources.fields.mentions import MARK, Masked
 from whydocs.sources.fields.phrases import Found, Phrases, without_signs
 from whydocs.sources.fields.wording import LINK, LINK_START, without_links
 from whydocs.text.dates import DATE
-from whydocs.text.sentences import SENTENCE_END
+from whydocs.text.sentences import ASIDE, SENTENCE_END
 
 # In a "field" any clause is about the record. In its "head", one that opens a sentence is.
 Place = Literal["field", "head", "prose"]

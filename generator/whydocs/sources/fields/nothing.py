@@ -2,8 +2,7 @@
 
 import re
 
-from whydocs.languages import any_of, words
-from whydocs.sources.fields.bare_words import pattern_of
+from whydocs.languages import any_of, pattern_of, words
 
 # A whole item that says so. A log's decisions are numbered without such items, so this pattern is fixed.
 _EMPTY_ITEM = re.compile(

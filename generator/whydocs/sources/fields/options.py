@@ -3,12 +3,14 @@
 import re
 from typing import NamedTuple
 
+from whydocs.languages import pattern_of
 from whydocs.markdown.inline import mask_code, unwrap
-from whydocs.markdown.tree import Block, blocks_under, items_and_blocks, walk
+from whydocs.markdown.tree import Block, blocks_under, items_and_blocks
 from whydocs.model.records import Alternative
-from whydocs.sources.fields.bare_words import bare_words, holds, is_one_of, opens_with, pattern_of, spaced_words
+from whydocs.sources.fields.bare_words import bare_words, holds, is_one_of, opens_with, spaced_words
 from whydocs.sources.fields.nothing import says_nothing
 from whydocs.sources.fields.openings import first_words, is_marked, lead_of, leads_in
+from whydocs.sources.fields.outline import paragraphs
 from whydocs.sources.fields.title import DASH, opens_in_bold
 from whydocs.text.sentences import FULL_STOP, sentences
 
@@ -121,7 +123,7 @@ def _is_remark(block: Block) -> bool:
 
 
 def _texts(blocks: list[Block]) -> list[str]:
-    return [unwrap(block.text) for block in walk(blocks) if block.kind == "paragraph"]
+    return [unwrap(block.text) for block in paragraphs(blocks)]
 
 
 def table_options(table: Block) -> list[Option]:

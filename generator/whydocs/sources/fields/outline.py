@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from whydocs import languages
-from whydocs.markdown.tree import Block, Tree
+from whydocs.markdown.tree import Block, Tree, walk
 from whydocs.sources.fields.phrases import Phrases
 from whydocs.sources.fields.wording import without_links, wording
 
@@ -109,8 +109,4 @@ def _may_be_title(first: Section, stated_title: str, blocks: list[Block]) -> boo
 
 def paragraphs(blocks: list[Block]) -> Iterator[Block]:
     """Those in lists and quotations too."""
-    for block in blocks:
-        if block.kind == "paragraph":
-            yield block
-        else:
-            yield from paragraphs(block.children)
+    return (block for block in walk(blocks) if block.kind == "paragraph")

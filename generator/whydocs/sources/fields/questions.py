@@ -2,6 +2,7 @@
 
 import re
 
+from whydocs.languages import pattern_of
 from whydocs.markdown.inline import mask_code, plain_text, unwrap
 from whydocs.markdown.tree import Block, Tree, blocks_under, run_after, split_check_box
 from whydocs.model.escapes import unescape
@@ -11,7 +12,6 @@ from whydocs.sources.fields.bare_words import (
     is_one_of,
     main_words,
     opens_with,
-    pattern_of,
     spaced_words,
 )
 from whydocs.sources.fields.headings import heading_parts, is_answered_heading, is_questions_heading

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from whydocs.markdown.inline import mask_code
 from whydocs.sources.fields.tags import TagSpan, run_before, run_from
-from whydocs.text.sentences import FULL_STOP
+from whydocs.text.sentences import ASIDE, FULL_STOP
 
 # A dash between words. A hyphen is one only with room around it: "Cache — fast", "Cache -- fast".
 DASH = re.compile(r"[—―]|(?<=[\s\0])(?:–|-{1,3})(?=\s|$)")
@@ -18,10 +18,7 @@ SEPARATOR = re.compile(
     )\s*""",
     re.X,
 )
-# "(see below)"
-ASIDE = re.compile(r"\([^()]*\)")
 
-_WIDE_FULL_STOP = re.compile("。")
 _COLON = re.compile(r":(?=\s|$)|：")
 _BOLD_MARKS = {"**": re.compile(r"\*{2,}"), "__": re.compile(r"_{2,}")}
 _AFTER_BOLD = " \xa0\t\n\0:.,;—–―：。，（(-"
@@ -99,6 +96,5 @@ def _first_sentence_end(text: str, *, has_tags: bool) -> int:
     stop = FULL_STOP.search(text)
     end = stop.start() if stop else len(text)
     # A tagged title may hold a wide full stop. Ending it there would make prose of the tag.
-    if not has_tags and (wide := _WIDE_FULL_STOP.search(text, 1, end)):
-        return wide.start()
-    return end
+    wide = text.find("。", 1, end)
+    return end if has_tags or wide < 0 else wide
