@@ -17,6 +17,7 @@ def twin_of_design(project, designed, *phases):
     ("designed", "logged"),
     [
         ("Retry failed jobs 3 times", "**Failed jobs are retried 3 times (D1)**"),
+        ("Queue two kinds of jobs in Postgres\nOne table each.", "**Queue kinds of jobs in Postgres, one table each**"),
         ("Queue jobs in Postgres, not in Redis", "**Queue jobs in Postgres rather than a broker**"),
         ("Queue jobs in Postgres", "**Queue jobs in Postgres** `supersedes: older#design/D1`"),
     ],

@@ -154,6 +154,12 @@ def test_the_same_words_with_another_number_are_no_repeat(project, old, new, sus
     assert strong(project, NEW) == suspects
 
 
+def test_a_later_phase_that_changes_only_a_number_is_asked_about(project):
+    plan = phase("Plan", "2026-01-05", "**Retry uploads three times** — the store is flaky")
+    project.log("add-cache", plan, phase("Review", "2026-01-06", "**Retry uploads five times** — the store is flaky"))
+    assert strong(project, "add-cache#review/D1") == [OLD]
+
+
 def test_a_path_is_named_once(project):
     project.log("add-cache", phase("Plan", "2026-01-05", "**Limits** — set in `conf/rate_limits.yaml`"))
     project.log("use-disk", phase("Plan", "2026-02-01", "**No ceiling** — drop `conf/rate_limits.yaml`"))

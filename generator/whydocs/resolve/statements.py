@@ -108,7 +108,10 @@ def _disagree(one: Statement, other: Statement) -> bool:
         return True
     if _turns_down(one, other) or _turns_down(other, one):
         return True
-    return _swaps_one_word(one, other) or differ_in_quantity(one.decision.title, other.decision.title)
+    if _swaps_one_word(one, other):
+        return True
+    # In a rewording, "one" and "two" mostly count different things.
+    return differ_in_quantity(one.decision.title, other.decision.title, words_count=False)
 
 
 def _chooses_otherwise(logged: Statement, designed: Statement) -> bool:

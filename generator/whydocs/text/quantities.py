@@ -10,15 +10,17 @@ from whydocs.text.words import written_words
 _DIGITS = re.compile(r"(?i)(?<![\w#.-])(?<!option )(?<!approach )(?<!phase )v?(\d+(?:\.\d+)*)")
 
 
-def differ_in_quantity(one: str, other: str) -> bool:
+def differ_in_quantity(one: str, other: str, *, words_count: bool = True) -> bool:
     """As "Retry five times" does from "Retry 3 times". A number that only one of them gives is a detail."""
-    ours, theirs = _quantities(one), _quantities(other)
+    ours, theirs = _quantities(one, words_count), _quantities(other, words_count)
     return bool(ours - theirs) and bool(theirs - ours)
 
 
-def _quantities(text: str) -> set[str]:
-    spelt = filter(None, map(_values().get, written_words(text.lower())))
-    return {*_DIGITS.findall(text), *spelt}
+def _quantities(text: str, words_count: bool) -> set[str]:
+    found = set(_DIGITS.findall(text))
+    if words_count:
+        found.update(filter(None, map(_values().get, written_words(text.lower()))))
+    return found
 
 
 @cache

@@ -16,6 +16,7 @@ from whydocs.query.related.pairs import Pairs, Scored
 from whydocs.query.related.words import looks_back
 from whydocs.store import Shelf
 from whydocs.text.quantities import differ_in_quantity
+from whydocs.text.words import stems
 
 # The more decisions there are, the better the best match that chance alone gives. So the bar rises with their number.
 _STRONG_SCORE = 7.05
@@ -146,7 +147,12 @@ def _is_worth_asking(pairs: Pairs, found: Scored) -> bool:
     # One change's decisions are all alike, so there it takes a later phase, and another number or a word of reversal.
     if old.phase.slug == new.phase.slug or new.phase.source == "design":
         return False
-    return differ_in_quantity(old.title, new.title) or looks_back(pairs.wordings[found.new].whole)
+    return _differ_only_in_a_number(old.title, new.title) or looks_back(pairs.wordings[found.new].whole)
+
+
+def _differ_only_in_a_number(one: str, other: str) -> bool:
+    unshared = set(stems(one)) ^ set(stems(other))
+    return len(unshared) == 2 and differ_in_quantity(one, other)
 
 
 def _suspect(pairs: Pairs, found: Scored, ref: str) -> Suspect:
