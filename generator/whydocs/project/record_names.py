@@ -1,14 +1,15 @@
 """What the name of a file or a folder says about decision records, in any language. Names come without endings."""
 
 import re
-from functools import cache
 from unicodedata import normalize
 
-from whydocs.languages import words
+from whydocs.languages import all_of, words
 from whydocs.model.record_ids import without_ending
 
 _WORD = re.compile(r"[A-Z]?[a-z]+(?=[A-Z])|[^\W\d_]+")  # also those of "DecisionLog"
 _INDEXES = {"readme", "index", "backlog", "toc", "summary", "changelog", "contributing", "agents", "claude"}
+_RECORD_WORDS = ("records.names", "headings.decision", "headings.decisions")
+_FILLERS = ("records.fillers", "records.layouts")
 _NO_NUMBER = re.compile(r"[nx]{3,}|yyyy(?:mmdd)?")  # where a template's number or date goes
 
 
@@ -29,9 +30,9 @@ def is_front_page(path: str) -> bool:
 def is_named_for_records(name: str) -> bool:
     """Such as `adrs`, `DECISIONS` or `09-architecture-decision-log`, but not `decision-engine` or `adr-7`."""
     its_words = set(words_in(name))
-    if name[-1:].isdigit() or its_words.isdisjoint(_record_words()):
+    if name[-1:].isdigit() or its_words.isdisjoint(all_of(*_RECORD_WORDS)):
         return False
-    return its_words <= _record_words() | _fillers()
+    return its_words <= all_of(*_RECORD_WORDS, *_FILLERS)
 
 
 def speaks_of_records(title: str) -> bool:
@@ -43,20 +44,10 @@ def speaks_of_records(title: str) -> bool:
 def is_template(name: str) -> bool:
     """Such as `adr-template`, `0000-plantilla` or `NNNN-title`, but not `0012-template-engine`."""
     its_words = words_in(name)
-    usual = _record_words() | words("records.layouts")
+    usual = all_of(*_RECORD_WORDS, "records.layouts")
     if re.search("[1-9]", name):
         # In several languages, "0007-model" would read as a template.
         return "template" in its_words and set(its_words) <= {"template", *usual}
     others = set(its_words) - words("records.templates")
-    is_called_one = len(others) < len(set(its_words)) and ("adr" in others or others <= usual | _fillers())
+    is_called_one = len(others) < len(set(its_words)) and ("adr" in others or others <= usual | all_of(*_FILLERS))
     return is_called_one or any(map(_NO_NUMBER.fullmatch, its_words[:2]))
-
-
-@cache
-def _record_words() -> frozenset[str]:
-    return words("records.names") | words("headings.decision") | words("headings.decisions")
-
-
-@cache
-def _fillers() -> frozenset[str]:
-    return words("records.fillers") | words("records.layouts")

@@ -38,8 +38,7 @@ class Filters(NamedTuple):
             return False
         if finding.kind == "decision":
             decision = catalog.decisions[finding.ref]
-            twin = catalog.decisions.get(decision.twin or "", decision)
-            return self.admit_decision(decision) and (self._has_details(decision) or self._has_details(twin))
+            return self.admit_decision(decision) and any(map(self._has_details, catalog.with_twin(decision)))
         # Only a decision has a standing or details.
         owner = catalog.changes[finding.change] if finding.change else catalog.capabilities[finding.capabilities[0]]
         return not self.standings and not self.details and self._admit_project(owner.project)
