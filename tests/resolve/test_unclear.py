@@ -2,6 +2,8 @@
 
 import pytest
 
+from scratch import phase
+
 RECORD = "docs/adr/0001-queue#adr/D1"
 
 
@@ -58,3 +60,16 @@ def test_a_designs_words_link_its_decisions(project):
     project.write("openspec/changes/archive/2026-01-09-a/design.md", design)
     assert [found["superseded_by"] for found in project.decisions().values()] == [["a#design/D2"], []]
     assert project.codes() == ["unknown-record-link"]
+
+
+def test_a_doubt_about_a_form_is_not_shown_as_the_authors_word(project):
+    project.write("openspec/changes/archive/2026-01-09-a/design.md", "## Decisions\n\n- [ ] Queue the jobs\n")
+    found = project.decisions()["a#design/D1"]
+    assert (found["standing"], found["stated_status"]) == ("unclear", None)
+    assert found["standing_reason"].startswith("Its check box is empty")
+
+
+def test_prose_names_a_record_by_its_teams_own_id(project):
+    project.write("docs/adr/OPS-001-disk.md", "# OPS-001: Cache on disk\n\nStatus: Accepted\n")
+    project.log("b", phase("Plan", "2026-02-01", "**Use memory** — this reverses OPS-001"))
+    assert project.codes() == ["untagged-reversal"]
