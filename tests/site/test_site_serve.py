@@ -106,6 +106,15 @@ def test_the_server_notices_folders_and_settings_that_did_not_exist(project, log
         server.wait_for("/sessions/add-cache/", "2026-02-02")
 
 
+def test_the_home_page_follows_the_files_that_it_quotes(project, log):
+    with serving(project) as server:
+        project.write("package.json", '{\n  "description": "Counts the wombats of a national park"\n}\n')
+        server.wait_for("/", "Counts the wombats")
+        for name, animal in (("openspec/project.md", "numbats"), ("README.md", "quolls"), ("README.md", "bilbies")):
+            project.write(name, f"# Park\n\nThis service tells the rangers where the {animal} were seen last night.\n")
+            server.wait_for("/", animal)
+
+
 def test_what_was_read_in_the_middle_of_a_save_is_never_served(project, log, monkeypatch):
     preview = Preview(project.root, print)
     preview.refresh()

@@ -19,7 +19,7 @@ from whydocs.sources.redaction import without_secrets
 from whydocs.system.files import read_text
 from whydocs.text.sentences import sentences
 
-_README_NAMES = ("README.md", "readme.md", "Readme.md")
+_PROSE_FILES = ("README.md", "readme.md", "Readme.md", "openspec/project.md")
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml")
 _DESCRIPTION = re.compile(r'^\s{0,4}"?description"?\s*[:=]\s*"([^"\\\n]+)"', re.M)
 _TELLING_BYTES = 50
@@ -53,8 +53,14 @@ def introduction(context: Context, project: str | None = None) -> str:
     return short
 
 
+def introduction_files(context: Context) -> list[Path]:
+    """Each file that an introduction may come from, whether it exists or not."""
+    roots = [context.project.root / context.root_of(project) for project in (None, *context.catalog.projects)]
+    return [root / name for root in roots for name in (*_PROSE_FILES, *_MANIFESTS)]
+
+
 def _candidates(context: Context, root: Path) -> Iterator[str]:
-    for name in (*_README_NAMES, "openspec/project.md"):
+    for name in _PROSE_FILES:
         yield _opening(_redacted_head(context, root / name))
     for name in _MANIFESTS:
         if found := _DESCRIPTION.search(_redacted_head(context, root / name)):

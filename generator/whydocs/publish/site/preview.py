@@ -15,6 +15,7 @@ from whydocs.model.text import counted, escape_controls
 from whydocs.project.discovery import watched_paths
 from whydocs.project.settings import open_project
 from whydocs.publish.pages.context import site_context
+from whydocs.publish.pages.introduction import introduction_files
 from whydocs.publish.pages.site import SitePage
 from whydocs.publish.report import fails
 from whydocs.publish.search import files as search_files
@@ -39,7 +40,13 @@ class Preview:
         self._edition: _Edition | None = None
         self._findings: set[str] | None = None  # None until the first load
         self._failure = ""
-        self.watched_paths: list[Path] = watched_paths(open_project(root))
+        self._sources: list[Path] = watched_paths(open_project(root))
+
+    @property
+    def watched_paths(self) -> list[Path]:
+        """What the catalog is read from, and what the home page may quote."""
+        quoted = introduction_files(self._edition.content.context) if self._edition else []
+        return [*self._sources, *quoted]
 
     def start(self) -> None:
         """Also fills the cache with the search index, so that the first question does not wait for all of it."""
@@ -67,7 +74,7 @@ class Preview:
     def has_new_places(self) -> bool:
         """A project or a folder of records may appear anywhere, also where nothing is watched."""
         with self._lock, suppress(WhydocsError, OSError):  # the next refresh tells of it
-            return watched_paths(open_project(self._root)) != self.watched_paths
+            return watched_paths(open_project(self._root)) != self._sources
         return False
 
     def _load_at_rest(self) -> tuple[Project, Catalog]:
@@ -76,9 +83,9 @@ class Preview:
         while True:
             began = time.time_ns()
             project = open_project(self._root, site_url=None)
-            self.watched_paths = watched_paths(project)
+            self._sources = watched_paths(project)
             catalog = self._loader.load(project)
-            settings = Snapshot.take(self.watched_paths, began)
+            settings = Snapshot.take(self._sources, began)
             if settings.is_current() and self._loader.files_stood_still():
                 return project, catalog
             if time.monotonic() > deadline:

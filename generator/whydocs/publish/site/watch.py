@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from watchdog.events import (
@@ -38,14 +38,16 @@ class Watcher(FileSystemEventHandler):
         self._edited = threading.Event()
         self._folders: dict[Path, bool] = {}  # whether each is watched with all below it
         self._identities: list[int] = []
+        self._named: set[Path] = set()
         self._observer: BaseObserver | None = None
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         if self._matters(event):
             self._edited.set()
 
-    def watch(self, paths: Iterable[Path]) -> None:
+    def watch(self, paths: Collection[Path]) -> None:
         """Watches these paths in place of the earlier ones, and the folders in which more may appear."""
+        self._named = {path.parent.resolve() / path.name for path in paths}
         folders = self._folders_for(paths)
         identities = [folder.stat().st_ino for folder in folders]  # a branch switch may make a folder anew
         if (folders, identities) == (self._folders, self._identities):
@@ -80,7 +82,7 @@ class Watcher(FileSystemEventHandler):
             return True
         for path in map(os.fsdecode, (event.src_path, event.dest_path)):
             is_among_sources = self._folders.get(Path(path).parent, True)
-            if path and (is_among_sources or path.endswith(_SOURCE_ENDINGS)):
+            if path and (is_among_sources or path.endswith(_SOURCE_ENDINGS) or Path(path) in self._named):
                 return True
         return False
 
