@@ -64,10 +64,11 @@ def _walk(folder: Path, without: Sequence[str] = ()) -> _Tree:
     for inner, outer_rules in islice(pending, _MOST_FOLDERS):
         here = folder / inner
         rules = [*outer_rules, *_rules_in(here / ".gitignore", here)]
+        start = f"{here.as_posix()}/"
         for entry in _entries(here):
             path = f"{inner}{entry.name}"
             is_folder = entry.is_dir(follow_symlinks=False)
-            if _is_ignored(f"{folder.as_posix()}/{path}{'/' if is_folder else ''}", rules):
+            if rules and _is_ignored(f"{start}{entry.name}{'/' if is_folder else ''}", rules):
                 tree.ignored.append(path)
             elif not is_folder:
                 tree.files.append(path)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from whydocs.model.catalog import CatalogDecision
-from whydocs.model.requirements import capability_path
+from whydocs.model.requirements import Requirement, capability_path
 from whydocs.publish.pages.addresses import root_from
 from whydocs.publish.pages.badges import BADGE_WORDS, badge_of
 from whydocs.publish.pages.changes import ChangeView
@@ -12,6 +12,7 @@ from whydocs.publish.pages.introduction import introduction
 from whydocs.publish.pages.site import ROOT
 from whydocs.publish.pages.summaries import Summary
 from whydocs.publish.safe_markdown import safe_blocks
+from whydocs.store import Shelf, key_of
 
 _INDEX = "llms.txt"
 
@@ -25,7 +26,7 @@ def files_for_agents(
     copies = [(each, f"llms/{capability_path(each.name)}{suffix}") for each in with_content]
     for summary, path in copies:
         entries = _entries(views, context.by_capability.get(summary.name, []))
-        requirements = context.catalog.requirements.get(summary.name, ())
+        requirements = _with_statements(context, summary.name)
         yield _file(context, path, "capability.md", summary=summary, entries=entries, requirements=requirements)
     others = [decision for decision in context.listed if not context.pages_of(decision) and not decision.routine]
     others_path = f"llms-other{suffix}"
@@ -46,7 +47,16 @@ def _entries(views: Mapping[str, ChangeView], decisions: Sequence[CatalogDecisio
     return entries
 
 
+def _with_statements(context: Context, capability: str) -> list[tuple[Requirement, str]]:
+    """Each requirement with its statement as safe Markdown, which is slow to make and so kept between builds."""
+    requirements = context.catalog.requirements.get(capability, ())
+    written = [each.written.statement for each in requirements]
+    shelf = Shelf(context.project.root).section("statements")
+    statements = shelf.get(key_of(capability), key_of(written), list[str], lambda: list(map(safe_blocks, written)))
+    return list(zip(requirements, statements, strict=True))
+
+
 def _file(context: Context, path: str, template: str, /, **values: object) -> tuple[str, str]:
     place = context.to.place(path)
-    text = str(context.render(f"agents/{template}", markdown_blocks=safe_blocks, **values))
+    text = str(context.render(f"agents/{template}", **values))
     return place, text.replace(ROOT, root_from(place, context.site_url))

@@ -19,7 +19,9 @@ def requirements_html(context: Context, capability: Capability, around: Surround
     # Where a link leads depends on the disk, and a team's template may show anything.
     if around.link_definitions or any(map(_has_link, requirements)) or context.project.config.templates:
         return render()
-    decisions = context.by_capability.get(capability.name, [])
+    # A decision of any other change stands behind none of them.
+    writers = {change for each in requirements for change in each.changes}
+    decisions = [each for each in context.by_capability.get(capability.name, []) if each.change in writers]
     shown = [(each.ref, each.title, each.rationale, each.standing_words, each.routine) for each in decisions]
     key = key_of(shared_key(context), around.diagram_script, requirements, shown)
     return Shelf(context.project.root).section("requirements").get(key_of(capability.name), key, list[str], render)

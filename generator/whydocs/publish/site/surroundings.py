@@ -21,13 +21,14 @@ class Surroundings:
         self._began = time.time_ns()
         projects = [top, *(member.project for member in find_members(top))]
         roots = {project.root for project in projects} | {store.root for store in map(store_of, projects) if store}
-        output = f"{folder.resolve()}/"
+        output = folder.resolve()
         self._files: list[str] = []
         histories = []
         for root in sorted(roots):
             # Any file may be linked, shown or quoted as evidence.
-            paths = (f"{root}/{path}" for path in repository_files(root))
-            self._files += [path for path in paths if not path.startswith(output)]
+            without = [output.relative_to(root).as_posix()] if output.is_relative_to(root) else []
+            start = f"{root}/"
+            self._files += [start + path for path in repository_files(root, without)]
             histories.append(try_git(root, "rev-parse", "--is-shallow-repository", "--show-prefix", "HEAD"))
             histories.append(try_git(root, "remote", "--verbose"))
         self.key = key_of(self._files, histories)

@@ -1,6 +1,7 @@
 """Other words that may say what a question says: synonyms, and the project's words for one that it does not have."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from whydocs import languages
 from whydocs.text.words import LONGEST_TERM, distinct_words, folded, has_unspaced, stems
@@ -27,7 +28,7 @@ def synonym_table(aliases: Mapping[str, str]) -> dict[str, list[str]]:
 def vocabulary_of(texts: Iterable[str]) -> list[str]:
     """The words that a partial word or a typo may mean."""
     written = distinct_words(" ".join(texts))
-    return sorted({folded(word) for word in written if _may_be_meant(word)})
+    return sorted(set(map(folded, filter(_may_be_meant, written))))
 
 
 def guesses(word: str, vocabulary: Sequence[str]) -> list[str]:
@@ -42,6 +43,7 @@ def guesses(word: str, vocabulary: Sequence[str]) -> list[str]:
     return sorted(found, key=len)[:MOST_GUESSES]
 
 
+@lru_cache(maxsize=100_000)  # each segment of the site's index asks about the same words
 def _may_be_meant(word: str) -> bool:
     return SHORTEST_OPENING < len(word) <= LONGEST_TERM and not has_unspaced(word) and bool(stems(word))
 
