@@ -1,6 +1,7 @@
 """Builds a project, copied several times, with whydocs, with MkDocs Material and with Zensical.
 
-The peers get the same text: a page for each change, with its proposal, design and log.
+The peers get the same text: a page for each change, with its proposal, design and log. They take most of the time,
+so `--quick` runs only MkDocs Material, which has been the faster, and only what gives a ratio of speed or size.
 """
 
 import argparse
@@ -23,7 +24,8 @@ PEERS = {
     "Zensical": (sys.executable, "-m", "zensical", "build"),
 }
 TEXTS = ("proposal.md", "design.md", "session-log.md")
-PARTS = ("peers", "edit", "search", "serve", "memory", "growth")
+PARTS = ("peers", "edit", "unchanged", "search", "serve", "memory", "growth")
+QUICK_PARTS = ("peers", "edit", "unchanged")
 SITE = (*WHYDOCS, "site")
 EDITION = re.compile(r'data-edition="(\d+)"')
 
@@ -35,9 +37,11 @@ def main() -> None:
     arguments.add_argument("--large", type=int, default=36, help="copies in the second build for memory; 0 for none")
     arguments.add_argument("--runs", type=int, default=3, help="of each of whydocs' builds; the median counts")
     arguments.add_argument("--only", action="append", choices=PARTS, help="default: all")
+    arguments.add_argument("--quick", action="store_true", help=f"one peer, and only {', '.join(QUICK_PARTS)}")
     arguments.add_argument("--question", default="Why do agents work in isolated worktrees?")
     options = arguments.parse_args()
-    parts = options.only or PARTS
+    parts = options.only or (QUICK_PARTS if options.quick else PARTS)
+    peers = ["MkDocs Material"] if options.quick else list(PEERS)
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
         project = scratch / "project"
@@ -47,12 +51,14 @@ def main() -> None:
         size = megabytes_in(project / "_site")
         say(f"whydocs, {len(changes):,} changes, cold: {cold:.1f} s, {size:.0f} MB")
         if "peers" in parts:
-            peer_seconds, peer_size = min(build_with_peer(name, changes, scratch) for name in PEERS)
-            say(f"  {peer_seconds / cold:.1f} times as fast as the faster peer (target 8)")
+            peer_seconds, peer_size = min(build_with_peer(name, changes, scratch) for name in peers)
+            say(f"  {peer_seconds / cold:.1f} times as fast as the faster peer (target 7)")
             say(f"  {size / peer_size:.3f} of its bytes (target 0.15)")
         if "edit" in parts:
             seconds = median(build_after_edit(project, log, scratch) for _ in range(options.runs))
-            say(f"site after one edit: {seconds:.2f} s = {seconds / cold:.2f} of cold (target 0.25)")
+            say(f"site after one edit: {seconds:.2f} s = {seconds / cold:.2f} of cold (target 0.1)")
+        if "unchanged" in parts:
+            report_unchanged(options.project, scratch)
         if "search" in parts:
             seconds, megabytes = first_result(project / "_site", options.question)
             say(f"first search result: {seconds:.2f} s, {megabytes:.2f} MB uncompressed (targets 0.5 and 1)")
@@ -60,9 +66,9 @@ def main() -> None:
             seconds = serve_after_edit(project, log, scratch)
             say(f"serve, from a save to the new page: {seconds:.2f} s = {seconds / cold:.2f} of cold (target 0.1)")
         if "memory" in parts:
-            report_memory(options.project, options.copies, 600, scratch)
+            report_memory(options.project, options.copies, scratch)
         if "memory" in parts and options.large:
-            report_memory(options.project, options.large, 1200, scratch)
+            report_memory(options.project, options.large, scratch)
         if "growth" in parts:
             report_growth(options.project, scratch)
 
@@ -161,11 +167,23 @@ def serve_after_edit(project: Path, log: Path, scratch: Path) -> float:
     return median(times)
 
 
-def report_memory(source: Path, copies: int, target: int, scratch: Path) -> None:
+def report_unchanged(source: Path, scratch: Path) -> None:
+    """On the project as it is, with its code and its history, since a site may depend on any of those."""
+    site = (*SITE, "--out", str(scratch / "unchanged"))
+    for _ in range(2):  # the first builds it
+        measure(site, source, scratch)
+    ratios = []
+    for _ in range(7):
+        version = measure((*WHYDOCS, "--version"), source, scratch)
+        ratios.append(measure(site, source, scratch).seconds / version.seconds)
+    say(f"site with nothing changed, on the project itself: {median(ratios):.1f} times --version (target 4)")
+
+
+def report_memory(source: Path, copies: int, scratch: Path) -> None:
     """Watching memory slows a build, so this one is not timed."""
     changes = copy_changes(source, scratch / "other", copies)
     peak = cold_build(scratch / "other", scratch, memory=True).megabytes
-    say(f"peak memory of all processes, {len(changes):,} changes: {peak:.0f} MB (target {target})")
+    say(f"peak memory of all processes, {len(changes):,} changes: {peak:.0f} MB")
 
 
 def report_growth(source: Path, scratch: Path) -> None:
