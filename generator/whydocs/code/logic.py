@@ -20,8 +20,12 @@ _COMMENTS = {
     r"--.* | /\*[\s\S]*?\*/": "sql lua hs",
 }
 _COMMENT_OF_KIND = {kind: comment for comment, kinds in _COMMENTS.items() for kind in kinds.split()}
-# The call that a message for people is passed to, as in `log.info(` or `ValueError(`.
-_MESSAGE_CALL = r"(?: \b(?:print\w*|echo|debug|info|warn|warning|error|exception|log) | Error | Exception ) [!(\s]+ f?"
+_MESSAGE_FUNCTION = r"""
+    \b(?: e?print\w* | echo | debug | info | warn | warning | error | exception | success | log ) | Error | Exception
+"""
+_FIELD = r"""[\w%?] [^()"'`,]{0,80} , \s*"""
+# A call up to its message for people, as in `log.info(`, `ValueError(` or `warn!(task = id, `.
+_MESSAGE_CALL = rf"(?:{_MESSAGE_FUNCTION}) (?: !?\( \s* (?:{_FIELD}){{0,5}} | \s+ ) f?"
 
 _VALUE = rf"{_STRING} | \b\d[\w.]* | \b(?i:true|false|yes|no|on|off|none|null|nil)\b"
 # A formatter changes these signs, and every update of a dependency a checksum.

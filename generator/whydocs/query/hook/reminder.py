@@ -18,7 +18,7 @@ from whydocs.query.why.tracer import Tracer
 from whydocs.store import Shelf, key_of
 
 # An agent edits far more often than a person reviews, so the best score must be higher than `diff` asks.
-WORTH_AN_INTERRUPTION = 1.35
+WORTH_AN_INTERRUPTION = 1.5
 MOST_DECISIONS = 3
 MOST_WITH_EVIDENCE = 8
 _PATH_CHARACTERS = 200

@@ -1,9 +1,11 @@
-"""Weighs each decision's words: by how rare they are among the decisions, and how rare in the code."""
+"""Weighs each decision's words by how rare they are in the code.
+
+How rare they are among the decisions does not count: what several decisions speak of is what an edit can break.
+"""
 
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from math import sqrt
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -35,6 +37,7 @@ _SATURATION = 1.2
 _LENGTH_SHARE = 0.8
 # The parts of a name count too.
 _NAME_SHARE = 0.5
+_FEWEST_DIGITS = 3
 
 
 class _CodeWords(NamedTuple):
@@ -83,13 +86,17 @@ def _weights(counts: Sequence[Counter[str]], code: _CodeWords) -> dict[str, memo
         for term, repeats in count.items():
             shares[term][place] = repeats * (_SATURATION + 1) / (repeats + damping)
     weights = {}
-    for term in filter(tells_subject, shares):
+    for term in filter(_is_telling, shares):
         worth = _NAME_SHARE if is_name(term) else 1
-        worth *= sqrt(_rareness(len(shares[term]), len(counts)))
         worth *= _rareness(code.users.get(_checksum(term), 1), code.files)
         largest_first = sorted(shares[term].items(), key=lambda item: -item[1])
         weights[term] = memoryview(msgpack.encode({place: worth * share for place, share in largest_first}))
     return weights
+
+
+def _is_telling(term: str) -> bool:
+    """A long number is a limit, a port or an error's code."""
+    return tells_subject(term) or (term.isdigit() and len(term) >= _FEWEST_DIGITS)
 
 
 def _rareness(users: int, texts: int) -> float:

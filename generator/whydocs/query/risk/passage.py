@@ -10,8 +10,7 @@ from whydocs.text.words import terms
 
 # A term that the edit adds or removes counts 1.
 SAME_LINE_SHARE = 0.8
-NEARBY_SHARE = 0.35
-PATH_SHARE = 0.4
+NEARBY_SHARE = 0.3  # also for the names of its file and function
 NEARBY_LINES = 6
 _MOST_HEADERS = 3
 _HEADER_REACH = 200  # in lines
@@ -33,8 +32,7 @@ def passage_of(edit: Edit, hunk: Hunk) -> Passage:
     below = edit.old[hunk.last : hunk.last + NEARBY_LINES]
     surroundings = _joined([*_headers(edit, hunk), *above, *below])
     old_terms, new_terms = set(terms(removed)), set(terms(added))
-    shares = dict.fromkeys(terms(surroundings), NEARBY_SHARE)
-    shares |= dict.fromkeys(name_terms(edit.path), PATH_SHARE)
+    shares = dict.fromkeys([*terms(surroundings), *name_terms(edit.path)], NEARBY_SHARE)
     shares |= dict.fromkeys(old_terms & new_terms, SAME_LINE_SHARE)
     shares |= dict.fromkeys(old_terms ^ new_terms, 1.0)
     return Passage(f"{removed}\n{added}", surroundings, shares)

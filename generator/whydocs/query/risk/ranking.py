@@ -25,19 +25,18 @@ from whydocs.query.why.tracer import Tracer
 
 Basis = Literal["evidence", "citation", "words", "tie"]
 
-# Below this score a decision is not worth a reader's time. One word that nothing else has scores about 1.
-LIKELY = 1.0
+# Below this score a decision is not worth a reader's time. One word that no other file has scores about 1.
+LIKELY = 1.3
 # Nor is one that scores less than this share of the best.
-SHARE_OF_BEST = 0.6
+SHARE_OF_BEST = 0.55
 MOST_LIKENESSES = 3  # for one hunk
 EVIDENCE_SCORE = 100.0
 # Each further shared term counts this share of the one before, so that a long hunk does not win by its length.
-NEXT_TERM_SHARE = 0.8
+NEXT_TERM_SHARE = 0.9
 # The closest tie to the file adds this score, and this share of what the words score.
-TIE_SCORE = 0.3
-TIE_GAIN = 0.5
+TIE_SCORE = 0.1
+TIE_GAIN = 0.3
 CITATION_SCORE = 0.7
-EVIDENCE_IN_FILE_SCORE = 0.4
 ROUTINE_SHARE = 0.5
 TEST_SHARE = 0.6
 VALUE_SHARE = 1.5
@@ -48,7 +47,7 @@ CROWD_POWER = 0.15
 _MOST_CROWDED = 30
 # A hunk with more terms than this shares some with a decision by chance.
 FOCUSED_TERMS = 60
-SIZE_POWER = 0.35
+SIZE_POWER = 0.5
 MOST_TERMS = 40
 _MOST_SCORED = 30
 
@@ -153,7 +152,7 @@ class Ranker:
         tied = file.ties.get(ref)
         closeness = min(tied.strength, 1) if tied else 0
         score = words * (1 + TIE_GAIN * closeness) + TIE_SCORE * closeness
-        score += CITATION_SCORE * is_cited + EVIDENCE_IN_FILE_SCORE * (ref in file.evidence)
+        score += CITATION_SCORE * is_cited
         if self._index.entries[ref].is_routine:
             score *= ROUTINE_SHARE
         basis: Basis = "tie" if TIE_SCORE * closeness > words else "words"
