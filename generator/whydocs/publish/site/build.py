@@ -86,8 +86,12 @@ def _write_site(content: SiteContent, draft: Draft, progress: Progress) -> int:
     # After a small edit the index has little to do, which leaves a core free.
     is_small_edit = len(changes) >= _WORTH_A_HELPER and content.changes.were_mostly_kept
     has_helper = is_small_edit and can_start_helper()
-    write_changes = partial(_write_changes, content, theme, draft)
-    helping = alongside(write_changes) if has_helper else nullcontext()
+
+    def write_changes_and_export() -> None:
+        _write_changes(content, theme, draft)
+        draft.write(*content.export_file())
+
+    helping = alongside(write_changes_and_export) if has_helper else nullcontext()
     folders = []
     with helping, index.indexing():  # on the other cores, while this one writes
         for page in content.list_pages():
@@ -98,8 +102,10 @@ def _write_site(content: SiteContent, draft: Draft, progress: Progress) -> int:
         draft.write_all(content.files_of_lists())
         draft.write_all(theme.files(folders))
         if not has_helper:
-            write_changes(progress)
+            _write_changes(content, theme, draft, progress)
         progress("Indexing", 0, 1)
+    if not has_helper:
+        draft.write(*content.export_file())  # only now, or its memory would add to that of the index's workers
     draft.write_all(index.files())
     content.tidy_cache(index)
     return len(folders)
@@ -111,4 +117,3 @@ def _write_changes(content: SiteContent, theme: Theme, draft: Draft, progress: P
         for page in content.changes.pages(change_id):
             draft.write(f"{page.folder}index.html", theme.page(page))
         progress("Writing", done, len(changes))
-    draft.write(*content.export_file())
