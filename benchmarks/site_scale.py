@@ -169,14 +169,14 @@ def serve_after_edit(project: Path, log: Path, scratch: Path) -> float:
 
 def report_unchanged(source: Path, scratch: Path) -> None:
     """On the project as it is, with its code and its history, since a site may depend on any of those."""
-    site = (*SITE, "--out", str(scratch / "unchanged"))
-    for _ in range(2):  # the first builds it
-        measure(site, source, scratch)
+    copy = shutil.copytree(source, scratch / "unchanged", symlinks=True)
+    measure(SITE, copy, scratch)
     ratios = []
     for _ in range(7):
-        version = measure((*WHYDOCS, "--version"), source, scratch)
-        ratios.append(measure(site, source, scratch).seconds / version.seconds)
+        version = measure((*WHYDOCS, "--version"), copy, scratch)
+        ratios.append(measure(SITE, copy, scratch).seconds / version.seconds)
     say(f"site with nothing changed, on the project itself: {median(ratios):.1f} times --version (target 4)")
+    say(f"  the first time after a build, which has touched the root folder: {ratios[0]:.1f}")
 
 
 def report_memory(source: Path, copies: int, scratch: Path) -> None:
