@@ -147,7 +147,7 @@ def test_what_has_no_date_gets_one_from_git_on_the_site_only(repository, monkeyp
     assert "2026-03-04, from git" in page(repository, "sessions/add-cache").text
     assert "Undated" in page(repository, "sessions/new").text
     assert "2026-02-03" not in repository.read("docs/decisions/caching.md")
-    exported = {(each["date"], each.get("date_from_git", False)) for each in repository.decisions().values()}
+    exported = {(each["date"], each["date_from_git"]) for each in repository.decisions().values()}
     assert {("2026-02-03", True), (None, False)} <= exported
 
     repository.git("clone", "-q", "--depth=1", repository.root.as_uri(), tmp_path / "shallow")

@@ -41,7 +41,7 @@ def _decision(decision: CatalogDecision, git_dates: GitDates) -> dict[str, objec
 def _date(phase: Phase, git_dates: GitDates) -> dict[str, object]:
     if from_git := git_dates.get((phase.path, phase.slug)):
         return {"date": from_git, "date_from_git": True}
-    return {"date": phase.date}
+    return {"date": phase.date, "date_from_git": False}
 
 
 def _diagnostic(found: Diagnostic) -> dict[str, object]:
