@@ -199,7 +199,7 @@ def test_the_text_filter_is_the_search(tab, words):
     expect_count(tab, 0)
 
 
-@pytest.mark.parametrize("file", ["decisions/filters.js", "decisions/page_2/"])
+@pytest.mark.parametrize("file", ["decisions/filters.js", "decisions/page_*/"])
 def test_a_failed_request_is_not_taken_for_no_match(browser, base, file):
     with browser.new_context(base_url=base) as context:
         tab = context.new_page()
