@@ -1,10 +1,25 @@
+import compileall
+import gc
 import os
+import sys
 
 import pytest
 
+import whydocs
 from scratch import Scratch
 
 _OUTSIDE_SETTINGS = ("GIT", "CLAUDE_", "CODEX_", "COORDINAT", "AGENT_COORDINATOR_", "CF_ACCESS_", "DB_PATH", "XDG_")
+
+
+def pytest_configure():
+    # Many containers forbid bytecode files. Each worker and each spawned command would then compile everything anew.
+    sys.dont_write_bytecode = False
+    compileall.compile_dir(whydocs.__path__[0], quiet=1)
+    gc.set_threshold(50_000)  # commands make many small objects and little garbage
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests stay to the end
 
 
 @pytest.fixture(autouse=True)
