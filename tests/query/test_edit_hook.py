@@ -197,7 +197,7 @@ def test_a_warm_run_loads_no_catalog(verified):
     told(verified)
     script = (
         "import sys; from whydocs.cli.main import exit_code; exit_code(['hook']);"
-        "assert not {'whydocs.load.kept_catalog', 'markdown_it'} & set(sys.modules)"
+        "assert not {'whydocs.model.catalog', 'markdown_it'} & set(sys.modules)"
     )
     assert REF in verified.call(sys.executable, "-c", script, stdin=json.dumps(event(verified))).stdout
 

@@ -6,8 +6,8 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from whydocs.model.catalog import Member, Siblings
 from whydocs.model.config import Project
+from whydocs.model.members import Member, Siblings
 from whydocs.project import paths
 from whydocs.project.members import find_members, siblings_of
 from whydocs.project.stores import registry_file

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
-from whydocs.model.config import Project
 from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.document import Document, TaskCount
 from whydocs.model.marks import Mark
+from whydocs.model.members import Member
 from whydocs.model.records import Decision, PhaseRecord
 from whydocs.model.requirements import Requirement, RequirementEdit
 from whydocs.model.standing import NOTHING_RECORDED, STANDING_WORDS, VERIFIED_WORD, Standing, holds
@@ -162,21 +162,6 @@ class Capability(NamedTuple):
     proposed: bool  # only delta specs declare it, and it was never retired
     retired: bool = False
     project: str | None = None
-
-
-class Member(NamedTuple):
-    """One of several projects in a catalog."""
-
-    name: str
-    folder: str  # its root; the paths of its files start with this, unless it is "."
-    project: Project
-
-
-class Siblings(NamedTuple):
-    """What one project of a monorepo knows of the others, and of the top."""
-
-    own_name: str | None = None
-    members: tuple[Member, ...] = ()
 
 
 @dataclass(frozen=True)

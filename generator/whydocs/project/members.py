@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from whydocs.model.catalog import Member, Siblings
 from whydocs.model.config import Config, Project
 from whydocs.model.errors import UsageError, WhydocsError
+from whydocs.model.members import Member, Siblings
 from whydocs.project import paths
 from whydocs.project.adr_folders import adr_folders
 from whydocs.project.config_file import place_of_setting, read_config

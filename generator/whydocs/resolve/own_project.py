@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from whydocs.model.catalog import Catalog, Siblings
+from whydocs.model.catalog import Catalog
 from whydocs.model.diagnostics import RULES, Diagnostic, diagnose
+from whydocs.model.members import Siblings
 from whydocs.resolve.exclusion import matches, without_changes
 
 

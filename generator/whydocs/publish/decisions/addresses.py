@@ -7,8 +7,9 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from whydocs.model.catalog import CatalogDecision, Member
+from whydocs.model.catalog import CatalogDecision
 from whydocs.model.config import Project
+from whydocs.model.members import Member
 from whydocs.project.paths import store_of
 from whydocs.system.checkout import work_tree
 

@@ -5,8 +5,9 @@ from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from whydocs.model.catalog import Capability, Catalog, CatalogDecision, Member
+from whydocs.model.catalog import Capability, Catalog, CatalogDecision
 from whydocs.model.config import Project
+from whydocs.model.members import Member
 from whydocs.model.standing import Standing
 from whydocs.publish.decisions.addresses import INDEX, Viewpoint, page_address, page_name
 from whydocs.publish.decisions.entries import EntryWriter

@@ -5,9 +5,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from whydocs.model.catalog import Catalog, Member
+from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.errors import UsageError
+from whydocs.model.members import Member
 from whydocs.project.settings import output_folder
 from whydocs.publish.decisions.folder import Edit, apply_edits, content_of, plan_edits
 from whydocs.publish.decisions.pages import DecisionPages, render_together

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
-from whydocs.model.catalog import Catalog, Member
+from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
+from whydocs.model.members import Member
 from whydocs.project.paths import store_of
 from whydocs.publish.pages.remotes import web_address
 from whydocs.system.git import try_git

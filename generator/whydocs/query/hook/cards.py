@@ -1,11 +1,13 @@
 """The little of each decision that the edit hook tells. None of it goes out of date when only the code changes."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.text import one_line, shorten
 from whydocs.query.hook.spelling import Spelling
 from whydocs.query.risk.index import DecisionIndex
+
+if TYPE_CHECKING:
+    from whydocs.model.catalog import Catalog, CatalogDecision
 
 _TITLE_CHARACTERS = 110
 _RATIONALE_CHARACTERS = 200
@@ -33,11 +35,11 @@ class Card(NamedTuple):
         return one_line(text)
 
 
-def cards_of(catalog: Catalog, index: DecisionIndex) -> dict[str, Card]:
+def cards_of(catalog: "Catalog", index: DecisionIndex) -> dict[str, Card]:
     return {ref: _card(catalog, catalog.decisions[ref]) for ref, entry in index.entries.items() if entry.is_breakable}
 
 
-def _card(catalog: Catalog, decision: CatalogDecision) -> Card:
+def _card(catalog: "Catalog", decision: "CatalogDecision") -> Card:
     # A warm hook only reads cards.
     from whydocs.markdown.excerpt import text_excerpt, title_excerpt
     from whydocs.query.wording import later_decisions, link_line
@@ -54,7 +56,7 @@ def _card(catalog: Catalog, decision: CatalogDecision) -> Card:
     )
 
 
-def _caveat(decision: CatalogDecision) -> str:
+def _caveat(decision: "CatalogDecision") -> str:
     verification = decision.verification
     if decision.standing == "unclear":
         return "Not settled: its status is unclear."

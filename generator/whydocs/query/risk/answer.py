@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from whydocs.model.catalog import Catalog
-from whydocs.model.decision_json import decision_data
 from whydocs.query.risk.ranking import Risk
 from whydocs.text.words import is_name, terms
+
+if TYPE_CHECKING:
+    from whydocs.model.catalog import Catalog
 
 _MOST_WORDS = 4
 _WRITTEN_WORD = re.compile(r"\w+(?:-\w+)*")
@@ -29,7 +31,9 @@ def grounds(risk: Risk, decision_text: str) -> str:
     return "; ".join(found) or "it is about this code"
 
 
-def risk_data(catalog: Catalog, risk: Risk) -> dict[str, object]:
+def risk_data(catalog: "Catalog", risk: Risk) -> dict[str, object]:
+    from whydocs.model.decision_json import decision_data  # the edit hook needs none of the catalog's types
+
     decision = catalog.decisions[risk.ref]
     change = {
         "path": risk.path,
