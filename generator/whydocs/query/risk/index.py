@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from whydocs.model.verification import Evidence
+from whydocs.store.groups import Groups
 
 
 class Entry(NamedTuple):
@@ -16,7 +17,11 @@ class DecisionIndex(NamedTuple):
     """Of two twins it has the one that lists show, with the words of both."""
 
     entries: dict[str, Entry]  # by reference, newest first
-    # For each term, how much it says of each decision that has it, by place in `entries`. A question unpacks a few.
-    weights: dict[str, memoryview]
+    # For each term, how much it says of each decision that has it, by place in `entries`.
+    weights: Groups
     evidence: list[tuple[str, Evidence]]  # with its decision's reference, and at its recorded place
     record_folders: list[str]  # what lies there is no code
+
+
+def term_group(term: str) -> str:
+    return term.lstrip("`")[:2]

@@ -10,17 +10,16 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from msgspec import msgpack
-
 from whydocs.code.files import CodeFiles, CommittedFiles, Files
 from whydocs.load.evidence import as_resolved
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.config import Project
 from whydocs.project import paths
-from whydocs.query.risk.index import DecisionIndex, Entry
+from whydocs.query.risk.index import DecisionIndex, Entry, term_group
 from whydocs.query.why.path_keys import is_within
 from whydocs.query.wording import without_twins
 from whydocs.store import Shelf, key_of
+from whydocs.store.groups import Groups, in_groups
 from whydocs.text.rarity import rarity
 from whydocs.text.words import is_name, tells_subject, terms
 
@@ -78,7 +77,7 @@ def _terms(catalog: Catalog, decision: CatalogDecision) -> Counter[str]:
     return Counter(terms("\n".join(texts)))
 
 
-def _weights(counts: Sequence[Counter[str]], code: _CodeWords) -> dict[str, memoryview]:
+def _weights(counts: Sequence[Counter[str]], code: _CodeWords) -> Groups:
     usual_length = sum(each.total() for each in counts) / max(len(counts), 1) or 1
     shares: defaultdict[str, dict[int, float]] = defaultdict(dict)
     for place, count in enumerate(counts):
@@ -90,8 +89,8 @@ def _weights(counts: Sequence[Counter[str]], code: _CodeWords) -> dict[str, memo
         worth = _NAME_SHARE if is_name(term) else 1
         worth *= _rareness(code.users.get(_checksum(term), 1), code.files)
         largest_first = sorted(shares[term].items(), key=lambda item: -item[1])
-        weights[term] = memoryview(msgpack.encode({place: worth * share for place, share in largest_first}))
-    return weights
+        weights[term] = {place: worth * share for place, share in largest_first}
+    return in_groups(weights, term_group)
 
 
 def _is_telling(term: str) -> bool:

@@ -16,12 +16,13 @@ from whydocs.code.fingerprints import Finder, Sighting
 from whydocs.code.hunks import Edit, Hunk, hunks
 from whydocs.code.logic import changes_only_values, is_test, logic_hunks
 from whydocs.model.verification import Evidence
-from whydocs.query.risk.index import DecisionIndex
+from whydocs.query.risk.index import DecisionIndex, term_group
 from whydocs.query.risk.passage import Passage, passage_of
 from whydocs.query.why.commits import Commit
 from whydocs.query.why.path_keys import Place, is_within
 from whydocs.query.why.ties import Tie, Tied
 from whydocs.query.why.tracer import Tracer
+from whydocs.store.groups import opened
 
 Basis = Literal["evidence", "citation", "words", "tie"]
 
@@ -165,9 +166,10 @@ class Ranker:
     def _telling_terms(self, passage: Passage) -> list[_Term]:
         found = []
         for text, share in passage.shares.items():
-            if text in self._index.weights:
-                if text not in self._unpacked:
-                    self._unpacked[text] = _WEIGHTS.decode(self._index.weights[text])
+            if text not in self._unpacked:
+                packed = opened(self._index.weights, term_group(text)).get(text)
+                self._unpacked[text] = _WEIGHTS.decode(packed) if packed else {}
+            if self._unpacked[text]:
                 found.append(_Term(text, share, self._unpacked[text]))
         # Weights begin with the largest.
         return nlargest(MOST_TERMS, found, key=lambda term: (term.share * next(iter(term.weights.values())), term.text))

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from msgspec import msgpack
-
 from whydocs.markdown.inline import code_spans, mask_code
 from whydocs.model.catalog import Catalog, CatalogDecision, Change, Phase
 from whydocs.model.record_ids import spellings_of
@@ -15,8 +13,9 @@ from whydocs.model.references import change_name
 from whydocs.query.search.findings import decisions_by_change
 from whydocs.query.why.commit_changes import STILL_OPEN, Bearer, ChangeLookup
 from whydocs.query.why.path_keys import path_key, without_place
-from whydocs.query.why.ties import Mention, PathIndex, TieKind
+from whydocs.query.why.ties import Mention, PathIndex, TieKind, mention_group
 from whydocs.store import Shelf, key_of
+from whydocs.store.groups import in_groups
 from whydocs.text import words
 
 _WORD = re.compile(r"[^\s\0\"'`()<>\[\],;|—–*]+")  # anything between spaces, quotes and brackets
@@ -40,7 +39,7 @@ def build_path_index(catalog: Catalog, shelf: Shelf) -> PathIndex:
         for key, mention in reading.mentions:
             mentions[key].append(mention)
     index = PathIndex(
-        mentions={key: memoryview(msgpack.encode(found)) for key, found in mentions.items()},
+        mentions=in_groups(mentions, mention_group),
         decisions_of=defaultdict(list),
         terms={},
         routine=set(),

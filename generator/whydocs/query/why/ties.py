@@ -14,6 +14,7 @@ from whydocs.model.text import counted, shorten
 from whydocs.query.why.commit_changes import ChangeLookup
 from whydocs.query.why.commits import Commit
 from whydocs.query.why.path_keys import FileNames, fits_pattern, folders_above, is_pattern, is_within, path_key
+from whydocs.store.groups import Groups, opened
 from whydocs.text import words
 
 TieKind = Literal["line", "decision", "phase", "commit", "task", "proposal", "design", "folder"]
@@ -43,6 +44,7 @@ _SECOND_TIE_SHARE = 0.2
 _NAME_BONUS = 0.6
 _ROUTINE_SHARE = 0.2
 _SUBJECT_CHARACTERS = 60
+_PATTERNS = "/"  # the group of keys with a wildcard; no name begins like this
 
 
 class Mention(NamedTuple):
@@ -54,7 +56,7 @@ class Mention(NamedTuple):
 
 
 class PathIndex(NamedTuple):
-    mentions: dict[str, memoryview]  # by the path's key, each list packed, since a question needs only a few
+    mentions: Groups  # a list for each path's key
     decisions_of: dict[str, list[str]]  # by owner: the references that lists show
     terms: dict[str, str]  # of each of those, with spaces around each; newest decision first
     routine: set[str]
@@ -76,11 +78,21 @@ class Tied(NamedTuple):
     tie: Tie  # the strongest
 
 
+def mention_group(key: str) -> str:
+    return _PATTERNS if "*" in key and "/" in key else key.rpartition("/")[2][:2]
+
+
+def all_mentions(index: PathIndex) -> Iterator[tuple[str, memoryview]]:
+    """Each key, with its packed list."""
+    for group in index.mentions:
+        yield from opened(index.mentions, group).items()
+
+
 def text_ties(index: PathIndex, files: FileNames, paths: Iterable[str]) -> Iterator[Tie]:
     asked = {files.in_full(path_key(path)) for path in paths}
     above = {folder for path in asked for folder in folders_above(path)}
-    for key in _keys_worth_a_look(index, files, asked):
-        for mention in msgpack.decode(index.mentions[key], type=list[Mention]):
+    for key, packed in _worth_a_look(index, files, asked):
+        for mention in msgpack.decode(packed, type=list[Mention]):
             full = files.in_full(key, mention.base)
             if mention.kind == "folder":
                 is_tied = full in above
@@ -144,14 +156,16 @@ def _shared_out(index: PathIndex, tie: Tie) -> Tie:
     return tie._replace(strength=tie.strength * _focus(decisions, _FOCUSED_DECISIONS))
 
 
-def _keys_worth_a_look(index: PathIndex, files: FileNames, asked: Collection[str]) -> Iterator[str]:
+def _worth_a_look(index: PathIndex, files: FileNames, asked: Collection[str]) -> Iterator[tuple[str, memoryview]]:
     """A quick first test, which spares most keys the real one."""
+    if not all(map(files.has, asked)):
+        yield from all_mentions(index)
+        return
     parts = {part for path in asked for part in path.split("/")}
-    is_only_files = all(map(files.has, asked))
-    for key in index.mentions:
-        may_be_pattern = "*" in key and "/" in key
-        if not is_only_files or may_be_pattern or key.rpartition("/")[2] in parts:
-            yield key
+    for group in sorted({_PATTERNS, *map(mention_group, parts)}):
+        for key, packed in opened(index.mentions, group).items():
+            if group == _PATTERNS or key.rpartition("/")[2] in parts:
+                yield key, packed
 
 
 def _covers(key: str, asked: str) -> bool:

@@ -8,7 +8,7 @@ from msgspec import msgpack
 
 from whydocs.model.catalog import CatalogDecision
 from whydocs.query.why.path_keys import FileNames, path_key
-from whydocs.query.why.ties import STRENGTHS, Mention, PathIndex
+from whydocs.query.why.ties import STRENGTHS, Mention, PathIndex, all_mentions
 from whydocs.text.rarity import rarity
 from whydocs.text.words import terms
 
@@ -52,7 +52,7 @@ class LikelyFiles:
 
     def _add_mentions(self) -> None:
         names = FileNames(self._paths.values())
-        for key, packed in self._index.mentions.items():
+        for key, packed in all_mentions(self._index):
             for mention in msgpack.decode(packed, type=list[Mention]):
                 if path := self._paths.get(names.in_full(key, mention.base)):
                     for ref in self._index.decisions_of.get(mention.owner, ()):
