@@ -237,3 +237,17 @@ def test_from_another_project_its_commands_name_the_root(monorepo, monkeypatch):
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(monorepo.root))
     text = told(Scratch(monorepo.root / "web"), f"../services/api/{PATH}")
     assert f"edit of {PATH}:" in text and "`whydocs --root ../services/api show REF`" in text
+
+
+def test_a_long_number_ties_an_edit_to_its_decision(project):
+    project.log("errors", phase("Plan", "2026-01-05", "**45000010 is a refusal** — as 45000000 is"))
+    project.write(PATH, "KNOWN = [45000000, 45000010]\n")
+    edit = {"file_path": PATH, "old_string": ", 45000010", "new_string": ""}
+    assert "errors#plan/D1" in told(project, tool_input=edit)
+
+
+def test_a_word_that_several_decisions_share_still_counts(project):
+    others = [f"**Rule {number}** — it needs `allow_private_hosts`" for number in range(12)]
+    project.log("limit", phase("Plan", "2026-01-05", RULE, *others))
+    project.write(PATH, CODE)
+    assert REF in told(project)

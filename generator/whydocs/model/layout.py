@@ -15,13 +15,6 @@ class SourceFile(NamedTuple):
     is_secondary: bool = False
 
 
-class PassedOver(NamedTuple):
-    """A folder that seems to hold records, but not this project's."""
-
-    folder: str
-    cause: str
-
-
 @dataclass(slots=True)
 class ChangeFolder:
     path: str

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from whydocs.model.config import Project
-from whydocs.model.layout import PassedOver
+from whydocs.model.passed_over import PassedOver
 from whydocs.project.adr_folders import adr_folders
 from whydocs.project.survey import survey
 

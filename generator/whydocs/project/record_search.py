@@ -13,7 +13,7 @@ from pathlib import Path
 from whydocs.languages import words
 from whydocs.model.errors import FileError
 from whydocs.model.generated import is_generated
-from whydocs.model.layout import PassedOver
+from whydocs.model.passed_over import PassedOver
 from whydocs.model.record_ids import markup_of, without_ending
 from whydocs.project.record_names import (
     is_front_page,

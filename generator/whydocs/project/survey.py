@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from whydocs.model.layout import PassedOver
+from whydocs.model.passed_over import PassedOver
 from whydocs.model.record_ids import RECORD_ENDINGS
 from whydocs.project.roots import holds_openspec
 from whydocs.store import Shelf, key_of

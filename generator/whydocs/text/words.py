@@ -97,7 +97,9 @@ def words(text: str) -> list[str]:
         text = _NAME_WITH_SIGNS.sub(lambda name: SPELT_OUT[name[0].lower()] + " ", text)
     if not text.isascii():
         unaccented = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-        text = re.sub(_UNSPACED_RUN, r" \1 ", unicodedata.normalize("NFC", unaccented))
+        text = unicodedata.normalize("NFC", unaccented)
+    if has_unspaced(text):
+        text = re.sub(_UNSPACED_RUN, r" \1 ", text)
     return written_words(text)
 
 
@@ -124,7 +126,8 @@ def stop_words() -> frozenset[str]:
 
 
 def has_unspaced(text: str) -> bool:
-    return not text.isascii() and re.search(_UNSPACED_RUN, text) is not None
+    # These scripts all come after Latin and Cyrillic.
+    return not text.isascii() and max(text) >= UNSPACED[0] and re.search(_UNSPACED_RUN, text) is not None
 
 
 def _tokens(text: str) -> list[bytes]:

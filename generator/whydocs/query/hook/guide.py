@@ -10,7 +10,7 @@ from whydocs.model.config import Project
 from whydocs.model.text import one_line
 from whydocs.query.hook.cards import Card, cards_of
 from whydocs.query.risk.index import DecisionIndex
-from whydocs.query.why.commits import History, project_files, read_history
+from whydocs.query.why.commits import Commit, History, project_files, read_history
 from whydocs.query.why.ties import PathIndex
 from whydocs.store import Shelf
 from whydocs.store.snapshot import stamp
@@ -81,7 +81,13 @@ def _head_stamps(project: Project) -> list[int]:
 def _telling(history: History, paths: PathIndex) -> History:
     """Without the commits that tie no file to a decision."""
     commits = [each for each in history.commits[:_MOST_COMMITS] if each.old_names or paths.changes.of_commit(each)]
-    return history._replace(commits=commits)
+    return history._replace(commits=[_lightened(commit, paths) for commit in commits])
+
+
+def _lightened(commit: Commit, paths: PathIndex) -> Commit:
+    """Without its message's body, unless that names its change."""
+    light = commit._replace(message=commit.subject)
+    return light if paths.changes.of_commit(light) == paths.changes.of_commit(commit) else commit
 
 
 def _start_builder(project: Project) -> None:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from heapq import nlargest
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -94,7 +94,8 @@ class Ranker:
         self._index = index
         self._refs = list(index.entries)
         self._places = {ref: place for place, ref in enumerate(self._refs)}
-        self._unpacked: dict[str, dict[int, float]] = {}
+        self._group = cache(partial(opened, index.weights))
+        self._weights = cache(self._unpacked_weights)
 
     def at_risk(self, edits: Iterable[Edit], among: Container[str] | None = None) -> list[Risk]:
         """Each decision that is in force on paper and likely to be concerned, once, the likeliest first."""
@@ -164,15 +165,14 @@ class Ranker:
         return Risk(ref, score, basis, file.edit.path, hunk, (), tied.tie if tied else None, sighting)
 
     def _telling_terms(self, passage: Passage) -> list[_Term]:
-        found = []
-        for text, share in passage.shares.items():
-            if text not in self._unpacked:
-                packed = opened(self._index.weights, term_group(text)).get(text)
-                self._unpacked[text] = _WEIGHTS.decode(packed) if packed else {}
-            if self._unpacked[text]:
-                found.append(_Term(text, share, self._unpacked[text]))
+        weighed = (_Term(text, share, self._weights(text)) for text, share in passage.shares.items())
+        found = [term for term in weighed if term.weights]
         # Weights begin with the largest.
         return nlargest(MOST_TERMS, found, key=lambda term: (term.share * next(iter(term.weights.values())), term.text))
+
+    def _unpacked_weights(self, term: str) -> dict[int, float]:
+        packed = self._group(term_group(term)).get(term)
+        return _WEIGHTS.decode(packed) if packed else {}
 
     def _closest(self, terms: Iterable[_Term], among: Container[str]) -> list[str]:
         """A quick first choice, which spares most decisions the real score."""

@@ -8,7 +8,8 @@ from pathlib import Path
 from whydocs.model.config import Project
 from whydocs.model.document import Document
 from whydocs.model.generated import NOTICE_WITHIN, is_generated
-from whydocs.model.layout import ChangeFolder, Layout, PassedOver, SourceFile
+from whydocs.model.layout import ChangeFolder, Layout, SourceFile
+from whydocs.model.passed_over import PassedOver
 from whydocs.model.record_ids import markup_of, without_ending
 from whydocs.project import paths as places
 from whydocs.project.folders import FolderLister
