@@ -11,7 +11,7 @@ def test_files_that_were_only_touched_do_not_change_the_list(repository):
     repository.write("a.py", "check(private)\n")
     others = [repository.write(f"other/{number}.py", f"x = {number}\n") for number in range(30)]
     repository.commit("Start")
-    repository.write("a.py", "skip(private)\n")
+    repository.write("a.py", "check()\n")
     for file in others:
         os.utime(file, (0, 0))
     for _ in ("cold", "warm"):
