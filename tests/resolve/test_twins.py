@@ -92,3 +92,11 @@ def test_the_same_choice_falls_with_its_rejected_twin(project):
     logged = phase("Plan", "2026-01-05", "**Use Postgres for the job queue**")
     assert twin_of_design(project, "Use Postgres for the job queue (rejected)", logged) == "jobs#plan/D1"
     assert project.decisions()["jobs#plan/D1"]["standing"] == "rejected"
+
+
+def test_a_call_in_the_title_is_no_other_product(project):
+    designed = (
+        "Inline mailing path\nIf the queue or `Worker()` is missing, the request sends the mail and logs a warning."
+    )
+    logged = "**Inline mailing when the queue or Worker() is missing** — the request sends it and logs a warning"
+    assert twin_of_design(project, designed, phase("Plan", "2026-01-05", logged)) == "jobs#plan/D1"

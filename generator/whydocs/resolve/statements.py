@@ -19,6 +19,7 @@ _CONTRAST = re.compile(rf"(?i)[,;(—] ?(?:not|never|don['’]t) | {pattern_of('
 _DENIAL = re.compile(rf"(?i)(?:\b{pattern_of('reversals.denials')}|n['’]t) ")
 # "Redis" or "gRPC", past a title's first word
 _NAME = re.compile(r"(?<=\s)[a-z]?[A-Z]\w+")
+_CALL = re.compile(r"\b\w+\(\)")  # "Agent()" is a piece of code, and no product
 _LOWER_CASE_WORD = re.compile(r"\s[a-z]{4}")
 # From here on, a design lists what it did not choose.
 _ALTERNATIVES = re.compile(rf"(?im)(?:^|(?<=\. ))\W*{pattern_of('reversals.rivals')}\b")
@@ -75,7 +76,7 @@ class Statement:
     @cached_property
     def names(self) -> set[str]:
         """The products and the like that the title chooses. Title Case shows none."""
-        title = ASIDE.sub("", self.decision.title)
+        title = ASIDE.sub("", _CALL.sub("", self.decision.title))
         if not _LOWER_CASE_WORD.search(title):
             return set()
         return set(self.choice).intersection(subject_stems(" ".join(_NAME.findall(title))))
