@@ -434,3 +434,27 @@ def test_ci_installs_the_extra_where_records_need_it(bare):
     bare.run("init", "--github", "--pre-commit", "--source", "https://example.com/whydocs.git")
     assert "whydocs[formats] @ git+https://example.com/whydocs.git" in bare.read(".github/workflows/whydocs.yml")
     assert "additional_dependencies: [pypandoc-binary]" in bare.read(".pre-commit-config.yaml")
+
+
+def test_an_example_is_no_record(bare):
+    for name in ("0000Example", "adr-sample", "0001-example", "adr-sample-rate"):
+        bare.write(f"docs/adr/{name}.md", record(title=f"Keep {name}"))
+    assert set(standings(bare)) == {"docs/adr/0001-example", "docs/adr/adr-sample-rate"}
+
+
+def test_numbered_questions_are_no_record(bare):
+    bare.write(
+        "DECISIONS.md",
+        "# Decisions\n\n## 1. Use Postgres\n\nWe know it.\n\n## 2. Questions are kept for a year\n\nThe law.\n\n"
+        "## 3. Questions for the client\n\n- Which currency?\n- Who approves?\n",
+    )
+    assert set(standings(bare)) == {"DECISIONS/use-postgres", "DECISIONS/questions-are-kept-for-a-year"}
+
+
+def test_an_announced_page_with_a_decision_is_read_or_named(bare):
+    bare.write("README.md", "# Architecture decision records\n")
+    bare.write("doc/caching/index.md", record("Caching"))
+    bare.write("doc/instances/index.md", "# Instances\n\n## Decision\n\nOne each.\n\n## Rationale\n\nIt is so.\n")
+    bare.write("notes/queue.md", "# Queue\n\n## Decision\n\nOne queue.\n")
+    assert set(standings(bare)) == {"doc/caching/index", "doc/instances/index"}
+    assert findings(bare) == ["notes/queue.md:1 unread-record"]

@@ -108,3 +108,20 @@ def test_an_end_in_nine_places(label, word, standing):
 )
 def test_a_banner_on_a_proposal(banner, standing):
     assert of_proposal(banner) == standing
+
+
+@pytest.mark.parametrize(
+    ("head", "standing"),
+    [
+        ("PAYMENTS TEAM - DRAFT - DO NOT SHARE", "proposed"),
+        ("Zahlungen · ENTWURF · 2026", "proposed"),
+        ("Payments team | WITHDRAWN | 2026", "unclear"),
+        ("Status: Provisional (2026-02-01)", "proposed"),
+        ("Status: Accepted\n\nPayments team - DRAFT", "in-force"),
+        ("Invoices - DRAFT INVOICES - totals", None),
+        ("An invoice is - DRAFT - ACCEPTED - REJECTED", None),
+        ("**Provisional** invoices get no number.", None),
+    ],
+)
+def test_a_status_within_a_line_at_the_head(head, standing):
+    assert (of_record(f"# Queue jobs\n\n{head}") or None) == standing

@@ -42,12 +42,14 @@ def speaks_of_records(title: str) -> bool:
 
 
 def is_template(name: str) -> bool:
-    """Such as `adr-template`, `0000-plantilla` or `NNNN-title`, but not `0012-template-engine`."""
+    """Such as `adr-template`, `0000-plantilla`, `0000Example` or `NNNN-title`, but not `0012-template-engine`."""
     its_words = words_in(name)
     usual = all_of(*_RECORD_WORDS, "records.layouts")
     if re.search("[1-9]", name):
         # In several languages, "0007-model" would read as a template.
         return "template" in its_words and set(its_words) <= {"template", *usual}
+    if (own_words := set(its_words) - all_of(*_RECORD_WORDS)) and own_words <= words("records.examples"):
+        return True
     others = set(its_words) - words("records.templates")
     is_called_one = len(others) < len(set(its_words)) and ("adr" in others or others <= usual | all_of(*_FILLERS))
     return is_called_one or any(map(_NO_NUMBER.fullmatch, its_words[:2]))

@@ -97,7 +97,7 @@ class RecordSearch:
         if not records and self._is_announced(folder):
             # As in `doc/caching/index.md`, a record may be all of its folder.
             own_pages = [path for path in paths if "/" in folder and is_front_page(path)]
-            records = [path for path in pages or own_pages if self._has_two_signs(path)]
+            records = [path for path in pages or own_pages if self._is_like_a_record(path)]
             pages = pages or records
         if not records:
             if self._may_be_a_series(pages):
@@ -164,6 +164,10 @@ class RecordSearch:
 
     def _has_two_signs(self, path: str) -> bool:
         return len(self._signs_in(path).keys() & _SIGNS) >= 2
+
+    def _is_like_a_record(self, path: str) -> bool:
+        """Enough where records are announced. If reading finds too little, it names the file."""
+        return self._has_two_signs(path) or self._signs_in(path)["the decision"] == 1
 
     def _is_record(self, path: str, other_signs: int) -> bool:
         signs = self._signs_in(path)

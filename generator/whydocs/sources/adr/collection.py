@@ -19,6 +19,7 @@ from whydocs.sources.adr.listed import as_record, date_in_row, listed_decisions
 from whydocs.sources.adr.names import RecordName
 from whydocs.sources.adr.reader import read_tree
 from whydocs.sources.decisions.candidates import Found, before_headings
+from whydocs.sources.fields.bare_words import opens_with
 from whydocs.sources.fields.headings import opens_with_choice
 from whydocs.sources.fields.labelled import fields_in, heading_field
 from whydocs.sources.fields.outline import Section
@@ -150,6 +151,8 @@ def _entries(tree: Tree, sections: list[Section], day: str | None, group: Status
         entry = _Entry(section, firm_id, own_day or day, _labels(tree, section), is_numbered, group)
         inner = list(_entries(tree, section.children, None if title else own_day, heading_status(words) or group))
         is_a_part = _is_a_part(section) and not firm_id
+        if not firm_id and not entry.labels and _lists_questions(tree, section):
+            continue
         if is_a_part or is_named_for_records(title) or _is_a_group(entry, inner):
             yield from inner
         elif entry.is_marked or _may_be_a_topic(tree, section):
@@ -159,6 +162,13 @@ def _entries(tree: Tree, sections: list[Section], day: str | None, group: Status
 def _is_about_the_file(section: Section, title: str) -> bool:
     about = languages.words("records.about") | languages.words("questions.headings")
     return section.name in about or is_template(title)
+
+
+def _lists_questions(tree: Tree, section: Section) -> bool:
+    """True for "9. Questions for the client", but not for "9. Questions are stored in Postgres", which asks none."""
+    if not section.blocks or not opens_with(section.name, "questions.headings"):
+        return False
+    return tree.source_of(section.blocks).count("?") > 1
 
 
 def _is_a_part(section: Section) -> bool:

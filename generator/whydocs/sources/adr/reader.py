@@ -2,6 +2,7 @@
 
 import re
 
+from whydocs.languages import words
 from whydocs.markdown.parser import parse_tree
 from whydocs.markdown.tree import Tree
 from whydocs.model.diagnostics import Diagnostic, diagnose
@@ -125,7 +126,9 @@ def _is_record(outline: Outline, name: RecordName, status: Status | None) -> boo
     levels = [section.heading.level for section in outline.all_sections() if section.role == "decision"]
     if len(levels) > len(set(levels)):
         return False  # a page of several decisions has no one title or status
-    signs = [status and status.standing != "unclear", levels, outline.find("context"), name.number is not None]
+    has_rationale = any(section.name in words("labels.rationale") for section in outline.all_sections())
+    gives_reasons = outline.find("context") or (levels and has_rationale)
+    signs = [status and status.standing != "unclear", levels, gives_reasons, name.number is not None]
     return sum(map(bool, signs)) >= 2
 
 

@@ -3,6 +3,7 @@
 import re
 
 from whydocs.languages import any_of, pattern_of, words
+from whydocs.sources.fields.phrases import Phrases, without_signs
 
 # A whole item that says so. A log's decisions are numbered without such items, so this pattern is fixed.
 _EMPTY_ITEM = re.compile(
@@ -35,7 +36,7 @@ _EMPTY_OPENING = re.compile(
       | (?:\w+\ ){{1,3}} (?:recorded|made|took|needed|required)\ no\ (?:[\w-]+\ ){{0,3}} decisions?\s*(?:$|[.,;])
       | nothing\ (?:new\ )? (?:was\ decided|to\ decide)\b
       | {pattern_of("wording.see")} \ ?[^\n]{{0,40}} (?:\.md|proposal|above|below)
-      | [^\n]{{0,60}} \.md \W{{0,2}} (?:참조|を参照)
+      | [^\n]{{0,60}} \.md \W{{0,2}} {pattern_of("wording.see-at-the-end")}
       | (?: tbd | todo | \.\.\. | … | <[^<>]*> | \[[^\[\]]*\] ) \W*$
     )""",
     re.I | re.X,
@@ -48,11 +49,10 @@ _NOTHING_OPEN = re.compile(
       | (?:there\ (?:are|is|were)\ )? (?:currently\ )? no\ (?:[\w-]+,?\ ){{0,4}}
         (?:questions?|gaps|blockers|unknowns|open\ \w+)\b
       | all\ (?:[\w-]+\ ){{0,4}} (?:resolved|answered|settled)\b
-      | (?:目前|当前)? (?:暂无|暫無|没有|无阻塞|无待|无未)
-      | no\ (?:hay|quedan)\b | não\ há\b
     )""",
     re.I | re.X,
 )
+_NONE_LEFT = Phrases("questions.none-left")
 # "...", "[what and why]", "TBD"
 _PLACEHOLDER = re.compile(r"[.…]*|\[[^\]]*\]|<!--.*-->|(?i:none|n/a|tbd|todo)\.?")
 
@@ -81,4 +81,4 @@ def says_nothing(text: str) -> bool:
 
 def says_nothing_is_open(text: str) -> bool:
     """Wider still, for questions and gaps."""
-    return says_nothing(text) or _NOTHING_OPEN.match(text) is not None
+    return says_nothing(text) or bool(_NOTHING_OPEN.match(text) or _NONE_LEFT.opening(without_signs(text)))

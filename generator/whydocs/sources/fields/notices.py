@@ -26,6 +26,7 @@ _IN_TITLE = re.compile(
     re.X,
 )
 _STRUCK = re.compile(r"~~[^~]+~~(?: \([^()]*\))?")  # "~~Use Redis~~ (see D4)"
+_BETWEEN_STAMPS = re.compile(r" [-–—|·•/] ")  # "Payments team - DRAFT - do not share"
 _CLOSING_REMARK = re.compile(r" \((?=[^()]*\)\W*$)")  # "It is fast (withdrawn, see D2)."
 
 
@@ -75,7 +76,9 @@ def answers_title(status: Status, title: str) -> bool:
 def banner(words: str, line: int, *, is_quoted: bool, is_bold: bool) -> Status | None:
     """In a paragraph above a file's first section, such as "> **Abandoned.**"."""
     statement, names_itself = _notice(Masked(words).text, line)
-    if statement is None or statement.status.standing in ("in-force", "unclear"):
+    if statement is None:
+        return _stamp(words, line)
+    if statement.status.standing in ("in-force", "unclear"):
         return None
     if names_itself or statement.points or statement.stands_alone:
         return statement.status
@@ -86,6 +89,19 @@ def banner(words: str, line: int, *, is_quoted: bool, is_bold: bool) -> Status |
         return statement.status if stands_out and is_quoted else None
     is_unmistakable = not statement.doubt and "," not in statement.rest  # "Superseded by use-disk."
     return statement.status if stands_out or is_quoted or is_unmistakable else None
+
+
+def _stamp(words: str, line: int) -> Status | None:
+    """A status word in capitals that is a piece of a line by itself. Words of several standings are a legend."""
+    pieces = [piece for text in words.split("\n") for piece in _BETWEEN_STAMPS.split(text)[1:]]
+    statements = filter(None, (opening_statement(piece, line) for piece in pieces if piece.isupper()))
+    stamps = [each.status for each in statements if each.stands_alone and each.doubt != "label-only"]
+    standings = {stamp.standing for stamp in stamps}
+    if standings == {"proposed"}:
+        return stamps[0]
+    if len(standings) == 1 and standings.issubset(ENDED):
+        return stamps[0]._replace(standing="unclear")  # it may speak of what stands before it
+    return None
 
 
 def notice(words: str, line: int, *, is_first: bool, stands_out: bool) -> Status | None:
