@@ -176,3 +176,17 @@ def test_a_second_build_drops_an_image_that_is_now_ignored(repository):
     repository.git("rm", "-q", "--cached", "art/a.png")
     repository.run("site")
     assert b"quokka" not in files_in(repository.root / "_site").values()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [("cache#plan/D1", "--superseded-by", "buy#plan/D1"), ("buy#plan/D1", "--retired"), ("buy", "--abandoned")],
+)
+def test_a_mark_carries_nothing_ignored_into_a_commit(repository, words):
+    repository.log("cache", PUBLIC)
+    repository.log("buy", PRIVATE)
+    repository.write(".gitignore", "buy/\n")
+    assert "git ignores" in repository.run("mark", *words, code=1).stderr
+    assert not (repository.root / ".whydocs").exists()
+    repository.write(".gitignore", "buy/\n.whydocs/\n")
+    repository.run("mark", *words)

@@ -92,11 +92,30 @@ def record_marks(project: Project, catalog: Catalog, marks: Sequence[Mark], *, b
     for home, own in by_home.items():
         keeper = catalog.projects[home].project if home else project
         file = output_folder(keeper, paths.MARKS) / name
+        _refuse_private(catalog, own, keeper, file)
         local_marks = [_with_paths_from(keeper, project, _local(mark, home)) for mark in own]
         texts[file] = "".join(_lines(local_marks, author, now.date()))
     for file, text in texts.items():
         write_atomically(file, text)
     return list(texts)
+
+
+def _refuse_private(catalog: Catalog, marks: Sequence[Mark], keeper: Project, file: Path) -> None:
+    """A mark quotes what it names, so it would carry the words of an ignored file into a commit."""
+    shared = catalog.shared
+    if shared is None:
+        return
+    for name in (name for mark in marks for name in (mark.ref, mark.other)):
+        is_private_decision = name in catalog.decisions and name not in shared.decisions
+        is_private_change = name in catalog.changes and name not in shared.changes
+        if not (is_private_decision or is_private_change):
+            continue
+        if try_git(keeper.root, "check-ignore", "--", str(file)):
+            return
+        raise WhydocsError(
+            f"{name} is in a file that git ignores, and a mark would quote it in a file that git keeps; "
+            "commit it first, or set publish-ignored = true in whydocs.toml"
+        )
 
 
 def check_marks(catalog: Catalog, marks: Sequence[Mark], project: Project | None = None) -> list[Mark]:
