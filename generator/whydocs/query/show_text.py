@@ -81,6 +81,8 @@ def _code(decision: CatalogDecision) -> Iterator[str]:
         yield one_line(verification.why)
     if verification.places:
         yield evidence_line(verification)
+    if changed := [each.place for each in verification.evidence if not each.is_found]:
+        yield one_line(f"The changed evidence was at: {', '.join(changed)}")
 
 
 def _changed(catalog: Catalog, story: Story) -> Iterator[str]:

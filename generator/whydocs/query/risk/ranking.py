@@ -107,6 +107,10 @@ class Ranker:
             risks += self._risks_of(edit, breakable)
         return standing_out(risks, len(code))
 
+    def cited_in(self, path: str) -> list[str]:
+        """The decisions whose evidence was recorded in the file."""
+        return list(dict.fromkeys(ref for ref, evidence in self._index.evidence if evidence.path == path))
+
     def is_record(self, path: str) -> bool:
         is_in_folder = any(is_within(path, folder) for folder in self._index.record_folders)
         return is_in_folder or bool(self.tracer.index.changes.holding(path))

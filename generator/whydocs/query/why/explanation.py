@@ -11,7 +11,7 @@ from whydocs.query.risk.answer import grounds
 from whydocs.query.risk.ranking import LIKELY, Ranker, Risk
 from whydocs.query.why.commits import Commit
 from whydocs.query.why.path_keys import Place
-from whydocs.query.why.ties import Tie, Tied, closest_of_each
+from whydocs.query.why.ties import STRENGTHS, Tie, Tied, closest_of_each
 from whydocs.system.git import GitError
 
 _MOST_FOR_LINES = 8
@@ -28,16 +28,38 @@ def findings(catalog: Catalog, ranker: Ranker, places: Sequence[Place]) -> Findi
     tied: list[Tied] = []
     notes = ranker.tracer.limits
     for place in places:
+        lapsed = list(_lapsed(catalog, ranker, place))
+        tied += lapsed
         lines = None if ranker.is_record(place.path) else lines_on_disk(ranker.tracer.root / place.path)
         if not lines or not any(lines):
             tied += ranker.tracer.trace(place)
             continue
         if place.lines and 1 <= place.lines[0] <= len(lines):
-            risks = _for_lines(ranker, place, place.lines, lines, notes)
+            risks = _for_lines(ranker, place, place.lines, lines, lapsed, notes)
         else:
             risks = _for_file(ranker, place, lines, notes)
-        tied += [Tied(risk.ref, risk.score, _tie(catalog, risk)) for risk in risks]
+        # That its evidence was here says more than any tie but evidence that still is.
+        lapsed_ties = {each.ref: each.tie for each in closest_of_each(lapsed)}
+        for risk in risks:
+            is_lapsed = risk.ref in lapsed_ties and not risk.sighting
+            tied.append(Tied(risk.ref, risk.score, lapsed_ties[risk.ref] if is_lapsed else _tie(catalog, risk)))
     return Findings(closest_of_each(tied), notes)
+
+
+def _lapsed(catalog: Catalog, ranker: Ranker, place: Place) -> Iterator[Tied]:
+    """Whoever has just edited a decision's evidence needs that decision most, and the lines no longer lead to it."""
+    for ref in ranker.cited_in(place.path):
+        verification = catalog.decisions[ref].verification
+        for evidence in verification.evidence if verification else ():
+            if evidence.is_found or evidence.path != place.path:
+                continue
+            words = f"its evidence was at {evidence.place}, and that code has changed since"
+            first, last = place.lines or (evidence.first, evidence.last)
+            if first <= evidence.last and evidence.first <= last:
+                tie = Tie("evidence", ref, STRENGTHS["line"], place.path, words)
+            else:
+                tie = Tie("decision", ref, STRENGTHS["decision"], place.path, words)
+            yield Tied(ref, tie.strength, tie)
 
 
 def _for_file(ranker: Ranker, place: Place, lines: list[str], notes: list[str]) -> list[Risk]:
@@ -49,7 +71,9 @@ def _for_file(ranker: Ranker, place: Place, lines: list[str], notes: list[str]) 
     return [risk for risk in risks if risk.tie or risk.is_evidence or risk.ref in untied]
 
 
-def _for_lines(ranker: Ranker, place: Place, span: tuple[int, int], lines: list[str], notes: list[str]) -> list[Risk]:
+def _for_lines(
+    ranker: Ranker, place: Place, span: tuple[int, int], lines: list[str], lapsed: Sequence[Tied], notes: list[str]
+) -> list[Risk]:
     writers = []
     try:
         writers = ranker.tracer.writers(place.path, span)
@@ -57,8 +81,9 @@ def _for_lines(ranker: Ranker, place: Place, span: tuple[int, int], lines: list[
         notes.append(f"Which commit wrote {place.label} is unknown, since git says: {one_line(str(error))}")
     risks = [risk for risk in _ranked(ranker, place, span, lines, writers) if risk.tie or _explains(risk)]
     risks = risks[:_MOST_FOR_LINES]
-    if not any(map(_explains, risks)):
-        notes += _unexplained(place, writers, has_list=bool(risks))
+    was_evidence = any(each.tie.kind == "evidence" for each in lapsed)
+    if not was_evidence and not any(map(_explains, risks)):
+        notes += _unexplained(place, writers, has_list=bool(risks or lapsed))
     return risks
 
 
