@@ -169,6 +169,12 @@ def test_an_edit_does_not_wait_for_the_index_of_a_large_project(decided, monkeyp
     assert told(decided).startswith("Caution: the records may have changed") and len(started) == 2
 
 
+def test_it_says_that_a_decision_was_verified(decided):
+    assert "verified on" not in told(decided)
+    answer(decided, verdict(REF, "holds", place(decided, 1, 1, PATH)))
+    assert f"[{REF}, Recorded, 2026-01-05, verified on " in told(decided, tool_input=RESIZE)
+
+
 def test_it_stays_short(decided):
     decisions = [f"**Rule {number} {'very ' * 90}** — {'long ' * 900}" for number in range(3)]
     decided.log("long", phase("Plan", "2026-01-05", *decisions))

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from whydocs.model.text import one_line, shorten
+from whydocs.model.verification import CONFIRMING
 from whydocs.query.hook.spelling import Spelling
 from whydocs.query.risk.index import DecisionIndex
 
@@ -48,12 +49,21 @@ def _card(catalog: "Catalog", decision: "CatalogDecision") -> Card:
     return Card(
         title=title_excerpt(decision.title, _TITLE_CHARACTERS),
         rationale=text_excerpt(decision.rationale, _RATIONALE_CHARACTERS),
-        facts=f"{decision.lasting_words}, {decision.phase.date or 'undated'}",
+        facts=_facts(decision),
         caveat=shorten(_caveat(decision), _CAVEAT_CHARACTERS),
         later_decisions={found.ref: link_line(words, found, found.ref) for words, found in later},
         is_checked=decision.checked_on is not None,
         has_drifted=decision.standing == "drifted",
     )
+
+
+def _facts(decision: "CatalogDecision") -> str:
+    """A bare "Recorded" would tell the agent that nobody has seen it in the code."""
+    facts = f"{decision.lasting_words}, {decision.phase.date or 'undated'}"
+    verification = decision.verification
+    if verification and verification.verdict in CONFIRMING and not verification.is_outdated:
+        return f"{facts}, verified on {verification.date}"
+    return facts
 
 
 def _caveat(decision: "CatalogDecision") -> str:
