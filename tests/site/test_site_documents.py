@@ -175,7 +175,10 @@ def test_a_secret_in_an_svg_fails_strict_mode_also_when_its_page_is_kept(project
     assert finding in project.run("site", "--strict", code=1).stderr
     assert not (project.root / "_site").exists()
     for _ in range(2):
+        assert finding in project.run("lint", "--strict", code=1).stdout
         assert finding in project.run("site").stderr
+        health = project.read("_site/health/index.html")
+        assert "a.svg:3" in health and TOKEN not in health
     said = project.run("site", "--strict", code=1).stderr
     assert finding in said and TOKEN not in said
     project.write("docs/index.md", "# Manual\n")

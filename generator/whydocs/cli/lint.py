@@ -28,9 +28,11 @@ def command(start: Path, strict: bool, form: str | None) -> int:
     """
     from whydocs.load import load_catalog
     from whydocs.project.settings import open_project
+    from whydocs.publish.linked_files import linked_findings
 
     project = open_project(start)
-    diagnostics = load_catalog(project, "decisions").diagnostics
+    catalog = load_catalog(project, "decisions")
+    diagnostics = [*catalog.diagnostics, *linked_findings(project, catalog)]
     if form is None:
         form = "github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text"
     if form == "json":

@@ -1,9 +1,10 @@
 """The pages that list across changes: the changes themselves, questions, gaps and health."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from whydocs.model.catalog import Change
+from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.text import counted
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
@@ -112,8 +113,9 @@ def _most_severe_first(cell: tuple[str, str]) -> tuple[int, bool, str, str]:
 
 
 def health_pages(context: Context) -> Iterator[SitePage]:
-    diagnostics = context.catalog.diagnostics
-    pages = Pages(context, SitePage("health/", "Health", "", "Health"), _findings(context), 500)
+    """They come last, since the other pages find what is wrong in linked files."""
+    diagnostics = [*context.catalog.diagnostics, *sorted(context.findings)]
+    pages = Pages(context, SitePage("health/", "Health", "", "Health"), _findings(context, diagnostics), 500)
     return pages.render(
         "health.html",
         counts=Counter(found.severity for found in diagnostics),
@@ -123,9 +125,9 @@ def health_pages(context: Context) -> Iterator[SitePage]:
     )
 
 
-def _findings(context: Context) -> Iterator[Item]:
+def _findings(context: Context, diagnostics: Sequence[Diagnostic]) -> Iterator[Item]:
     row = context.macros("list_parts.html").diagnostic
     for level in ("error", "warning", "note"):
-        for found in context.catalog.diagnostics:
+        for found in diagnostics:
             if found.severity == level:
                 yield Item(row(found), level)
