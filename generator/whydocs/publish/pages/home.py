@@ -66,7 +66,7 @@ def digest(
         "parts": parts[:_PARTS],
         "more_parts": sorted(summary.name for summary in parts[_PARTS : _PARTS + _NAMED_PARTS]),
         "key": KeyDecisions(context).among(decisions, _KEY_DECISIONS),
-        "lately": list(islice(_lately(changes), _LATEST_CHANGES)),
+        "lately": list(islice(_lately(context, changes), _LATEST_CHANGES)),
         "reversals": list(islice(filter(context.took_effect, lasting), _REVERSALS)),
         "drifted": drifted[:_DIFFERENCES],
         "standings": Counter(map(badge_of, decisions)),
@@ -95,9 +95,13 @@ def _size(summary: Summary) -> float:
     return (summary.requirements + summary.total) * (1 if summary.purpose else _WITHOUT_PURPOSE)
 
 
-def _lately(changes: Sequence[Change]) -> Iterator[_Lately]:
+def _lately(context: Context, changes: Sequence[Change]) -> Iterator[_Lately]:
     """A plan has changed nothing yet, and an episode only tells of work on a change."""
-    for change in changes:
+
+    def shown_date(change: Change) -> str:
+        return change.archived_on or context.last_date(change) or ""
+
+    for change in sorted(changes, key=shown_date, reverse=True):
         if change.stage in ("archived", "in-progress") and not change.stated_standing and change.kind != "episode":
             yield _Lately(change, subtitle(change) or change_title(change), _points(change))
 
