@@ -52,3 +52,9 @@ def test_a_judge_s_words_stay_text(cached):
         text = file.read_text(encoding="utf-8")
         assert "<script>alert" not in text and "MemoryCache" not in text
         assert file.suffix == ".html" or " [a link](" not in text
+
+
+@pytest.mark.parametrize(("by", "who"), [("judge", "a judge"), ("python3.12", "a judge"), ("claude", "claude")])
+def test_a_judge_without_a_name_is_a_judge(cached, by, who):
+    answer(cached, verdict(REF, "holds", place(cached)), options=("--confirmed", "--by", by))
+    assert f", {who} found that the code does this." in cached.run("show", REF).stdout

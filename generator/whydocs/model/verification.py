@@ -1,5 +1,6 @@
 """What a judge found when it read the code behind a decision."""
 
+import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -17,6 +18,9 @@ VERDICT_WORDS: dict[CodeVerdict, str] = {
     "gone": "nothing of it is in the code",
     "uncheckable": "the code gives no evidence either way",
 }
+
+# A judge is named after its program, and these say nothing about who judged.
+_NO_NAME = re.compile(r"|unknown|judge(\.\w+)?|python[\d.]*|node|(ba|z)?sh|uvx?|npx", re.IGNORECASE)
 
 
 class Evidence(NamedTuple):
@@ -75,7 +79,8 @@ class Verification(NamedTuple):
     @property
     def finding(self) -> str:
         """The verdict as a sentence, which stays true when the code changes."""
-        return f"On {self.date}, {self.by} found that {VERDICT_WORDS[self.verdict]}."
+        who = "a judge" if _NO_NAME.fullmatch(self.by) else self.by
+        return f"On {self.date}, {who} found that {VERDICT_WORDS[self.verdict]}."
 
     @property
     def caveat(self) -> str:
