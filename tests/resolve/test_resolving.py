@@ -21,6 +21,16 @@ def test_several_tags_and_slash_paths(project):
     assert "(../../../openspec/changes/a/session-log.md?plain=1#L6)" in project.read("docs/decisions/storage/cold.md")
 
 
+def test_what_an_archived_change_declares_is_not_called_proposed(project):
+    project.write("openspec/changes/archive/2026-01-09-b/specs/queues/spec.md", "# queues\n")
+    log(project, "a", "`architectural: queues`")
+    project.run("decisions", "--strict")
+    project.run("site")
+    assert "- [queues](queues.md) (no main spec)\n" in project.read("docs/decisions/README.md")
+    for page in ("docs/decisions/queues.md", "_site/decisions/queues/index.html", "_site/capabilities/index.html"):
+        assert "No main spec" in project.read(page) and "Proposed" not in project.read(page)
+
+
 def test_a_delta_spec_proposes_a_capability(project):
     project.write("openspec/changes/b/specs/queues/spec.md", "# queues\n")
     log(project, "a", "`architectural: queues`")

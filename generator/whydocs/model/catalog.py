@@ -162,6 +162,16 @@ class Capability(NamedTuple):
     proposed: bool  # only delta specs declare it, and it was never retired
     retired: bool = False
     project: str | None = None
+    is_archived: bool = False  # an archived change declares it
+
+    @property
+    def remark(self) -> str:
+        """Empty for one in the main specs. What an archived change declares is no mere proposal."""
+        if self.retired:
+            return "retired"
+        if not self.proposed:
+            return ""
+        return "no main spec" if self.is_archived else "proposed"
 
 
 @dataclass(frozen=True)

@@ -28,10 +28,12 @@ def known_capabilities(layout: Layout, config: Config) -> dict[str, Capability]:
 def capabilities_of(project: ProjectFiles) -> dict[str, Capability]:
     """With the retired ones told apart, and with the names and paths that the catalog uses."""
     vanished = project.layout.vanished_specs()
+    archived = {name for change in project.layout.changes if change.archived for name in change.delta_specs}
     capabilities = {}
     for name, capability in known_capabilities(project.layout, project.config).items():
         if name in vanished and _retires(vanished[name], name, project):
             capability = capability._replace(proposed=False, retired=True)
+        capability = capability._replace(is_archived=name in archived)
         spec = capability.spec and project.full_path(capability.spec)
         full_name = project.full_name(name)
         capabilities[full_name] = capability._replace(name=full_name, spec=spec, project=project.name)

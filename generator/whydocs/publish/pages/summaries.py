@@ -20,6 +20,7 @@ class Summary(NamedTuple):
     name: str
     proposed: bool
     retired: bool
+    remark: str
     purpose: str
     described_by: str | None  # the change whose proposal gives the purpose, where the spec has none
     covers: str  # the names of some requirements, from all over its spec
@@ -45,6 +46,7 @@ def summarize_capabilities(context: Context) -> list[Summary]:
             name,
             capability.proposed,
             capability.retired,
+            capability.remark,
             *purposes.of(capability),
             covers="; ".join(plain_title(each.name) for each in requirements[::step][:_NAMED_REQUIREMENTS]),
             requirements=len(requirements),
