@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog, Phase
 from whydocs.model.config import Project
-from whydocs.system.checkout import file_changes, head_of
+from whydocs.system.checkout import file_history, head_of
 from whydocs.system.git import try_git
 
 # A commit that brings so many changes or records at once was not the day's work: it imported them.
@@ -77,15 +77,10 @@ def _imports(catalog: Catalog, folder: str, added: dict[str, _Commit]) -> set[st
 @lru_cache(maxsize=64)  # `serve` asks again after every edit
 def _first_commits(root: Path, head: str, folders: tuple[str, ...]) -> dict[str, _Commit]:
     """The commit that added each file, under whatever name."""
-    if not folders:
-        return {}
-    options = ("--reverse", "--relative", "--find-renames", "--diff-filter=AR", "--name-status", "-z")
-    log = try_git(root, "--literal-pathspecs", "log", *options, "--format=%x01%H %as", head, "--", *folders) or ""
     added: dict[str, _Commit] = {}
-    for record in log.split("\x01")[1:]:
-        heading, _, listing = record.partition("\0")
-        commit = _Commit(*heading.split())
-        for status, old_path, path in file_changes(listing):
+    for found in file_history(root, head, folders, "--relative", "--find-renames", "--diff-filter=AR"):
+        commit = _Commit(found.commit, found.day)
+        for status, old_path, path in found.changes:
             added[path] = commit if status == "A" else added.pop(old_path, commit)
     return added
 

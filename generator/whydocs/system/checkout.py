@@ -1,7 +1,7 @@
 """What git says about the checkout around a folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,12 @@ class Commit(NamedTuple):
     id: str
     subject: str
     files: tuple[str, ...]  # from the top of the work tree; a merge has none
+
+
+class DatedChanges(NamedTuple):
+    commit: str
+    day: str
+    changes: list[tuple[str, str, str]]  # as `file_changes` gives them
 
 
 class Head(NamedTuple):
@@ -116,6 +122,16 @@ def commits(top: Path, revisions: list[str], *options: str) -> list[Commit]:
         elif field:
             files.append(field.removeprefix("\n"))
     return [Commit(name, subject, tuple(files)) for name, subject, files in found]
+
+
+def file_history(root: Path, head: str, folders: Sequence[str], *options: str) -> Iterator[DatedChanges]:
+    """What each commit did to the files in these folders, oldest first."""
+    listing = ("--reverse", "--name-status", "-z", "--format=%x01%H %as")
+    log = try_git(root, "--literal-pathspecs", "log", *listing, *options, head, "--", *folders) if folders else None
+    for record in (log or "").split("\x01")[1:]:
+        heading, _, files = record.partition("\0")
+        commit, day = heading.split()
+        yield DatedChanges(commit, day, list(file_changes(files)))
 
 
 def file_changes(listing: str) -> Iterator[tuple[str, str, str]]:

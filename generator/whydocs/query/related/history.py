@@ -9,8 +9,7 @@ from whydocs.model.catalog import Catalog, Change
 from whydocs.model.config import Project
 from whydocs.model.references import change_name
 from whydocs.store import Shelf, key_of
-from whydocs.system.checkout import head_of
-from whydocs.system.git import try_git
+from whydocs.system.checkout import file_history, head_of
 
 
 class FirstCommit(NamedTuple):
@@ -54,13 +53,10 @@ def _first_commits(project: Project, changes: list[Change]) -> dict[str, FirstCo
     # Archiving moves a change, so the search starts above the archive and goes by the folder's name.
     folders = {change.folder.rpartition("/")[0].removesuffix("/archive") or "." for change in changes}
     inside = sorted(folder for folder in folders if not folder.startswith("../"))
-    options = ("--reverse", "--diff-filter=A", "--no-renames", "--name-only", "--format=%x01%as", "-z")
-    log = try_git(project.root, "--literal-pathspecs", "log", *options, "--", *inside) if inside else None
     first_seen: dict[str, FirstCommit] = {}
-    for number, commit in enumerate((log or "").split("\x01")[1:]):
-        day, _, paths = commit.partition("\0")
-        for part in set(paths.replace("\0", "/").split("/")):
-            first_seen.setdefault(change_name(part.strip()), FirstCommit(number, day))
+    for number, found in enumerate(file_history(project.root, "HEAD", inside, "--no-renames", "--diff-filter=A")):
+        for part in {part for _, _, path in found.changes for part in path.split("/")}:
+            first_seen.setdefault(change_name(part), FirstCommit(number, found.day))
     names = Counter(_name(change) for change in changes)
     # A name that several changes have had says nothing about any one of them.
     known = [change for change in changes if names[_name(change)] == 1 and _name(change) in first_seen]
