@@ -36,7 +36,7 @@ _BEFORE_OPENING_TAG = re.compile(r"\n(?:[ \t>]|[-+*] |\d+[.)] )*+(?=<(?!!--))")
 _FOOTNOTE_DEFINITION = re.compile(r"^ {0,3}\[\^([^\]\s]+)\]:", re.M)
 # "[^1]"
 _FOOTNOTE_REFERENCE = re.compile(r"\[\^([^\[\]\s]+)\]")
-_BLOCK_TAG = re.compile(r"</?(?:p|li|td|th|br|div|pre)\b[^>]*>")
+_INLINE_TAG = re.compile(r"</?(?:a|b|code|del|em|i|img|kbd|mark|s|span|strong|sub|sup)\b[^>]*>")  # may be within a word
 _ANY_TAG = re.compile(r"<[^>]*>")
 _LINK_TAG = re.compile(r"<a [^>]*>|</a>")
 
@@ -87,7 +87,7 @@ def text_of(html: str) -> str:
     """The words of HTML that was made here, on one line. Struck-out words keep Markdown's marks."""
     if "<" in html:
         html = html.replace("<s>", "~~").replace("</s>", "~~")
-        html = _ANY_TAG.sub("", _BLOCK_TAG.sub(" ", html))
+        html = _ANY_TAG.sub(" ", _INLINE_TAG.sub("", html))
     return " ".join(unescape(html).split())
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from html import unescape
 from typing import NamedTuple
 
+from whydocs.markdown.html import text_of
+
 # Patterns will do here, and are many times faster than a parser: this HTML is our own, and its text is escaped.
 _HEADING = re.compile(r'<h([1-6])\b[^>]*? id="([^"]*)"[^>]*>(.*?)</h\1>', re.S)  # <h4 id="plan-d1">Title</h4>
 _PAGE_TITLE = re.compile(r"<h1\b.*?</h1>", re.S)
-_INLINE_TAG = re.compile(r"</?(?:a|b|code|del|em|i|mark|s|span|strong)\b[^>]*>")  # these can stand inside a word
 _STRUCK = re.compile(r"<(s|del)>(.*?)</\1>", re.S)  # <s>taken back</s>
-_TAG = re.compile(r"<[^>]*>")
 _TAG_NAME = re.compile(r"<(\w+)")
 
 _EXCLUDED = " data-search-exclude"  # Material's search knows this attribute too
@@ -30,24 +30,15 @@ def passages(html: str) -> Iterator[Passage]:
     for start in range(0, len(parts), 4):
         level, anchor, title, body = parts[start : start + 4]
         enclosing = {other: passage for other, passage in enclosing.items() if other < level}
-        passage = Passage(unescape(anchor), title_in(title), text_in(body), tuple(enclosing.values()))
+        passage = Passage(unescape(anchor), text_of(title), text_in(body), tuple(enclosing.values()))
         enclosing[level] = passage
         yield passage
 
 
 def text_in(html: str) -> str:
     """Without what is struck out: an excerpt could start inside that, and show it as current."""
-    return _plain(_STRUCK.sub("", html))
-
-
-def title_in(html: str) -> str:
-    """What is struck out keeps Markdown's marks, since it may be the whole title."""
-    return _plain(_STRUCK.sub(r"~~\2~~", html))
-
-
-def _plain(html: str) -> str:
-    plain = _TAG.sub(" ", _INLINE_TAG.sub("", html))
-    return " ".join(unescape(plain).split())
+    current = _STRUCK.sub("", html)
+    return text_of(current.replace("<sup>", " <sup>"))  # a footnote's number is no part of its word
 
 
 def without_excluded(html: str) -> str:

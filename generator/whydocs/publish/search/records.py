@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from whydocs.markdown.html import Surroundings, blocks_html, title_html
+from whydocs.markdown.html import Surroundings, blocks_html, plain_title, title_html
 from whydocs.model.catalog import CatalogDecision, Change
 from whydocs.model.standing import NOTHING_RECORDED
 from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.parts import alternative_anchor
 from whydocs.publish.pages.site import ROOT, SitePage
-from whydocs.publish.search.passages import Passage, passages, text_in, title_in
+from whydocs.publish.search.passages import Passage, passages, text_in
 from whydocs.query.search.findings import Finding, change_findings
 from whydocs.query.search.weights import FULL_WEIGHT, HALF_WEIGHT_COUNT, searched_text, term_weights, word_count
 from whydocs.query.wording import later_decisions
@@ -152,7 +152,7 @@ class _ChangeRecords:
         first_paragraph = finding.rationale[:_SUMMARY_CHARACTERS].partition("\n\n")[0]
         return Record(
             address=self._context.to.change(finding.change, anchor).removeprefix(ROOT),
-            title=_title(finding.title),
+            title=plain_title(finding.title),
             text=text_in(str(title_html(first_paragraph))),
             place=[finding.change],
             labels=[_KIND_LABELS[finding.kind], *self._stage_labels()],
@@ -164,7 +164,7 @@ class _ChangeRecords:
             return _NOT_SHOWN
         record = Record(
             address=self._context.to.decision(decision).removeprefix(ROOT),
-            title=_title(decision.title) or decision.ref,
+            title=plain_title(decision.title) or decision.ref,
             statement=decision.verification.statement if decision.verification else "",
             place=[decision.ref],
             date=decision.phase.date,
@@ -236,14 +236,10 @@ def _links(context: Context, decision: CatalogDecision) -> list[Link]:
     for words, later in later_decisions(context.catalog, decision):
         has_page = later.ref in context.catalog.decisions
         address = context.to.decision(later).removeprefix(ROOT) if has_page else ""
-        links.append(Link(_LINK_LABELS.get(words, words), _title(later.title) or later.ref, address))
+        links.append(Link(_LINK_LABELS.get(words, words), plain_title(later.title) or later.ref, address))
         if len(links) == _MOST_LINKS:
             break
     return links
-
-
-def _title(markdown: str) -> str:
-    return title_in(str(title_html(markdown)))
 
 
 def _address(context: Context, page: SitePage, passage: Passage) -> str:
