@@ -1,18 +1,16 @@
 """The start of a text as one plain line. It uses pyromark, which a short command can import in no time."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import pyromark
 
 from whydocs.model.text import shorten
+from whydocs.text.labels import OWN_LABELS, without_label
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 _TEXT_EVENTS = ("Text", "Code", "Html", "InlineHtml")
 _INLINE_ELEMENTS = ("Emphasis", "Strong", "Link", "Image")
-# What a template puts in front of every decision, as a heading or in bold: "Decision:", "Choice."
-_OPENING_LABEL = re.compile(r"(?:Decision|Choice|Chosen|Context|What|Why)[:.] ")
 # Put before a title, this keeps "1." or "#" from being read as the start of a list or a heading.
 _WORD = "x "
 
@@ -24,8 +22,7 @@ def title_excerpt(markdown: str, limit: int) -> str:
 
 def text_excerpt(markdown: str, limit: int) -> str:
     text = "".join(_pieces(markdown[: limit * 10])).strip()
-    label = _OPENING_LABEL.match(text)
-    return shorten(text[label.end() :] if label else text, limit)
+    return shorten(without_label(text, *OWN_LABELS, "labels.background"), limit)
 
 
 def _pieces(markdown: str) -> Iterator[str]:

@@ -16,7 +16,6 @@ _REASON_CHARACTERS = 220
 _COLONS = (":", "：")
 _FENCED = re.compile(r"^ *(```|~~~).*?^ *\1", re.S | re.M)
 _LABELLED_LINE = re.compile(r"\n(?=\*\*)")  # "**Rationale**: " starts a sentence, also without an empty line
-_REASON_LABEL = re.compile(r"^(?:Decision|Choice|Rationale|Why|Reasons?):\s*")
 _RIVAL_LABEL = re.compile(r"(?:Alternative|Option|Rejected|Considered|Trade-?off)", re.I)
 _FEWEST_WORDS_OF_A_STATEMENT = 4  # a shorter title names only a subject, as "Error handling" does
 
@@ -45,7 +44,7 @@ def _opening(rationale: str) -> str:
         if opens_block(paragraph) and not paragraph.startswith(("- ", "* ", "1. ")):
             continue
         for sentence in sentences(_LABELLED_LINE.sub("\n\n", paragraph)):
-            plain = _REASON_LABEL.sub("", text_excerpt(sentence, _REASON_CHARACTERS))
+            plain = text_excerpt(sentence, _REASON_CHARACTERS)
             is_too_long = text and len(text) + len(plain) > _REASON_CHARACTERS
             if is_too_long or _RIVAL_LABEL.match(plain) or (text and plain.endswith(_COLONS)):
                 return text

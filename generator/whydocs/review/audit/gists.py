@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from whydocs.model.text import one_line
 from whydocs.query.related.pairs import Pairs
+from whydocs.text.labels import OWN_LABELS, after_label, without_label
 from whydocs.text.sentences import sentences
 
 _GAP = "[…]"
@@ -23,15 +24,7 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-# "- Decision: ", "Why."
-_LABEL = re.compile(r"^(?:[-*+] |#+ )?(?:(?:decision|choice|chosen|rationale|why)(?:[:.] |[:.]?$))?", re.IGNORECASE)
-# "Alternatives considered:", "Rejected options"
-_ALTERNATIVES = re.compile(
-    r"(?:[-*+] |#+ )?(?:(?:rejected )?alternatives?(?: considered| rejected)?|rejected(?: options)?)(?:[:.]|$)",
-    re.IGNORECASE,
-)
-# "Trade-offs:", "## Consequences", "Decision"
-_OTHER_LABEL = re.compile(r"#+ |(?:[-*+] )?(?:decision|rationale|trade-?offs?|consequences?|why)(?:[:.]|$)", re.I)
+_LIST_OR_HEADING_MARK = re.compile(r"^(?:[-*+]|#+) ")
 
 
 class Gists:
@@ -84,17 +77,21 @@ def _statements(rationale: str) -> list[str]:
     statements = []
     in_alternatives = False
     for part in sentences(plain(rationale)):
-        text = one_line(part)
-        if _ALTERNATIVES.match(text):
+        text = _LIST_OR_HEADING_MARK.sub("", one_line(part))
+        if after_label(text, "labels.alternatives") is not None:
             in_alternatives = True
-        elif _OTHER_LABEL.match(text):
+        elif part.lstrip().startswith("#") or _returns_to_the_decision(text):
             in_alternatives = False
-        elif in_alternatives:
-            text = f"{_REJECTED} {_LABEL.sub('', text)}"
-        text = _LABEL.sub("", text)
-        if text and not _ALTERNATIVES.fullmatch(text):
-            statements.append(text)
+        text = without_label(text, *OWN_LABELS, "labels.alternatives")
+        if text:
+            statements.append(f"{_REJECTED} {text}" if in_alternatives else text)
     return statements
+
+
+def _returns_to_the_decision(text: str) -> bool:
+    if after_label(text, "labels.of-an-option") is not None:
+        return False
+    return after_label(text, "headings.decision", "labels.rationale", "labels.trade-offs") is not None
 
 
 def plain(markdown: str) -> str:
