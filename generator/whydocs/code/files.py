@@ -80,7 +80,9 @@ class CommittedFiles(Files):
         for entry in filter(None, git(self.top, "ls-tree", "-r", "-l", "-z", commit).split("\0")):
             facts, _, name = entry.partition("\t")
             mode, _, blob, size = facts.split()
-            if mode.startswith("100") and int(size) <= _MOST_BYTES:  # neither a link nor a submodule
+            is_file = mode.startswith("100")  # neither a link nor a submodule
+            # Git gives no size for a file whose content this clone lacks.
+            if is_file and size.isdigit() and int(size) <= _MOST_BYTES:
                 self._blobs[self.from_root(name)] = blob
 
     @property
