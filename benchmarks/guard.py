@@ -73,10 +73,10 @@ def outcomes(inquiry: Inquiry, label: Label) -> dict[str, bool]:
 def print_scores(root: Path, labels: Sequence[Label], heading: str) -> None:
     inquiry = Inquiry(open_project(root))
     found = [outcomes(inquiry, label) for label in labels]
-    print(f"{heading:42}{'even edits':>14}{'odd edits':>14}{'all':>14}")
+    print(heading)
     for row in ROWS:
-        parts = [[each[row] for each in part if row in each] for part in (found[::2], found[1::2], found)]
-        print(f"  {row:40}" + "".join(f"{f'{sum(part)} of {len(part)}':>14}" for part in parts))
+        results = [each[row] for each in found if row in each]
+        print(f"  {row:42}{sum(results)} of {len(results)}")
 
 
 def verify(root: Path, verdicts: Sequence[Label]) -> None:
