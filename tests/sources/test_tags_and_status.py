@@ -146,6 +146,7 @@ def test_another_verb_in_a_tags_place_is_a_warning(project, span, advice):
         ("~~Use Redis~~ rejected", "rejected"),
         ("Use Redis (deprecated)", "retired"),
         ("~~Use Redis~~", "retired"),
+        ("Storage → ~~two tables~~ → REPLACED: one table", "unclear"),
         ("Use Redis (superseded by D7)", "superseded"),
         *((title, None) for title in ("Reject unsigned requests", "Deprecated endpoints return 410")),
         *(

@@ -26,6 +26,7 @@ _IN_TITLE = re.compile(
     re.X,
 )
 _STRUCK = re.compile(r"~~[^~]+~~(?: \([^()]*\))?")  # "~~Use Redis~~ (see D4)"
+_STRUCK_PART = re.compile(r"[^~]*[^\W\d]{3}[^~]*~~[^~]+~~")  # "Storage: ~~two tables~~", before "replaced: one table"
 _BETWEEN_STAMPS = re.compile(r" [-–—|·•/] ")  # "Payments team - DRAFT - do not share"
 _CLOSING_REMARK = re.compile(r" \((?=[^()]*\)\W*$)")  # "It is fast (withdrawn, see D2)."
 
@@ -40,7 +41,10 @@ def split_title(title: str, line: int = 1) -> tuple[str, Status | None]:
         statement = opening_statement(Masked(said).text, line)
         if statement and _is_status_of_title(statement, rest, follows_colon=found[0].startswith(":")):
             is_put_off = _PUT_OFF.meaning(statement.status.word)  # the decision may be to put something off
-            return rest, statement.status._replace(standing="unclear") if is_put_off else statement.status
+            unclear = statement.status._replace(standing="unclear")
+            if _STRUCK_PART.fullmatch(rest) and not statement.points:
+                return title, unclear  # the word may speak of that part, and lead to what holds
+            return rest, unclear if is_put_off else statement.status
         found = _IN_TITLE.search(text, found.start() + 1)
     return title, Status("struck through", "retired", line) if _STRUCK.fullmatch(title) else None
 
