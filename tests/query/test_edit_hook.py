@@ -117,6 +117,12 @@ def test_the_setting_asks_for_consent_only_for_evidence(verified):
     assert reply(verified, tool_input=RESIZE)["hookSpecificOutput"]["permissionDecision"] == "ask"
 
 
+def test_consent_is_asked_before_the_first_index_of_a_large_project(verified, monkeypatch):
+    monkeypatch.setattr(guide, "_FILES_OF_SMALL_PROJECT", 0)
+    verified.write("whydocs.toml", "ask-before-evidence-edits = true\n")
+    assert reply(verified, tool_input=RESIZE)["hookSpecificOutput"]["permissionDecision"] == "ask"
+
+
 def test_a_tool_that_cannot_ask_is_refused_once(verified):
     verified.write("whydocs.toml", "ask-before-evidence-edits = true\n")
     codex = {"tool_input": RESIZE, "session_id": "one", "turn_id": "1"}

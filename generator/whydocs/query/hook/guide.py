@@ -43,7 +43,8 @@ def guide_now(project: Project) -> Guide | None:
     if kept and not is_outdated and kept.head == _head_stamps(project):
         return kept
     files = kept.files if kept and kept.files else repository_files(project.root)
-    if len(files) <= _FILES_OF_SMALL_PROJECT:
+    would_skip_consent = kept is None and project.config.ask_before_evidence_edits
+    if len(files) <= _FILES_OF_SMALL_PROJECT or would_skip_consent:
         return make_guide(project)
     _start_builder(project)
     return kept and kept._replace(is_outdated=is_outdated)
