@@ -102,3 +102,8 @@ def test_a_project_of_a_monorepo_cites_code_beside_it(repository):
     )
     assert places(api) == [("src/cache.py", 4, 6), ("../shared/cache.py", 1, 1)]
     assert top.decisions()[f"api:{REF}"]["verification"]["current"]
+
+
+def test_an_answer_is_not_credited_to_the_user_of_git(cached):
+    verify(cached)
+    assert cached.decisions()[REF]["verification"]["by"] == "judge"

@@ -130,6 +130,7 @@ def test_an_unreadable_log_is_named_beside_the_answer(story, command):
 
 def test_a_decision_has_the_shared_keys_and_its_own(story):
     exported = story.decisions()["add-cache#plan/D1"]
+    del exported["date_from_git"]  # only the export asks git
     [hit] = json.loads(story.run("search", "redis", "--json").stdout)
     assert {key: hit[key] for key in exported} == exported
     assert (hit["kind"], hit["standing"], hit["holds_now"]) == ("decision", "superseded", ["embed#plan/D1"])

@@ -43,7 +43,7 @@ def judging_options(*, max_chars: int, walk: str, check: str, since: str) -> Cal
         option("--since", metavar="REV", help=since),
         option("--capability", multiple=True, metavar="NAME", help="Only this capability. May be repeated."),
         option("--limit", type=count, metavar="N", help="Judge at most this many decisions, tagged ones first."),
-        option("--by", metavar="NAME", help="Who judged, for the marks. Default: the judge's program, or git's user."),
+        option("--by", metavar="NAME", help="Who judged, for the marks. Default: the judge; in a walk, git's user."),
         option("--max-chars", default=max_chars, show_default=True, metavar="N", help="The size of a packet."),
         option("--jobs", type=count, default=3, show_default=True, metavar="N", help="Packets judged at once."),
         option("--timeout", type=seconds, default=900, show_default=True, metavar="SECONDS", help="For one answer."),

@@ -30,7 +30,8 @@ def hand_in(review: Review[Any], packet: Packet, answer: object, *, confirmed: b
     doubtful = [verdict for verdict in verdicts if review.is_doubtful(verdict)]
     if doubtful and not confirmed:
         return Receipt(questions=review.questions(doubtful))
-    return Receipt(recorded=review.record(packet, verdicts, by))
+    # Not git's user, who would be said to have read what an agent read.
+    return Receipt(recorded=review.record(packet, verdicts, by or "judge"))
 
 
 def packets_data(review: Review[Any], *, texts: bool = True) -> dict[str, object]:
