@@ -97,6 +97,8 @@ class FileNames:
     def in_full(self, key: str, base: str = "") -> str:
         """The one file that fits, else the name itself. `base` is the folder of the project that wrote the name."""
         from_base = posixpath.normpath(f"{base}/{key}") if base and not is_within(key, base) else key
+        if is_pattern(key):
+            return from_base
         fitting = [file for file in self._keys(key) if f"/{file}".endswith(f"/{key}")]
         if from_base in fitting:
             return from_base
