@@ -66,3 +66,9 @@ def test_a_patch_is_applied_at_its_own_place(patch, expected):
     replacements = read_patch(patch)
     [edit] = edits_of("a", ["f", "x", "g", "x"], replacements)
     assert ({each.path for each in replacements}, edit.new) == ({"a"}, expected.split())
+
+
+def test_a_long_file_is_read_to_the_end_of_the_changed_comment():
+    rest = [*["words"] * 150, "*/", *["f()"] * 500]
+    assert list(logic_hunks(Edit("a.ts", ["/* one", *rest], ["/* two", *rest]))) == []
+    assert [hunk.first for hunk in logic_hunks(Edit("a.ts", ["a() /*", *rest], ["b() /*", *rest]))] == [1]

@@ -43,9 +43,14 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[Hunk]:
 
 def changed_middle(old: Sequence[str], new: Sequence[str]) -> tuple[int, Sequence[str], Sequence[str]]:
     """How many lines open both, and the lines of each from the first that differs to the last."""
-    same_start = _shared_start(old, new)
-    same_end = _shared_start(old[same_start:][::-1], new[same_start:][::-1])
+    same_start, same_end = shared_ends(old, new)
     return same_start, old[same_start : len(old) - same_end], new[same_start : len(new) - same_end]
+
+
+def shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many lines are the same at the start, and how many of the rest at the end."""
+    same_start = _shared_start(old, new)
+    return same_start, _shared_start(old[same_start:][::-1], new[same_start:][::-1])
 
 
 def _shared_start(old: Sequence[str], new: Sequence[str]) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from whydocs.code.fingerprints import squeezed
-from whydocs.code.hunks import Edit, Hunk, hunks
+from whydocs.code.hunks import Edit, Hunk, hunks, shared_ends
 
 _STRING = r""" "{3}[\s\S]*?"{3} | '{3}[\s\S]*?'{3} | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' | `[^`]*` """
 _DOCSTRING = r""" ^[ \t]* (?: "{3}[\s\S]*?"{3} | '{3}[\s\S]*?'{3} ) [ \t\r]*$ """
@@ -37,6 +37,7 @@ _DOCUMENTATION = re.compile(r"(?:^|/)(?:(?:docs?|\.changeset)/.*\.(?:mdx?|rst|ad
 _LOCK_FILE = re.compile(r"[.-]lock(?:\.\w+)?$|(?:^|/)go\.sum$")
 _GENERATED = re.compile(r"@generated|generated.*do not edit|auto-?generated", re.I)
 _OPENING_LINES = 5
+_LONGEST_COMMENT = 200  # in lines
 _DATA_FILES = (".json", ".jsonl", ".csv", ".tsv", ".xml", ".svg", ".snap", ".txt")
 _MOST_DATA_LINES = 1000  # nobody writes more by hand
 
@@ -51,7 +52,10 @@ def logic_hunks(edit: Edit) -> Iterator[Hunk]:
     """Leaves out comments, messages, a variable's new name, an added test, documentation and generated files."""
     if _DOCUMENTATION.search(edit.path) or _is_generated(edit):
         return
-    found = list(hunks(_without_wording(edit.path, edit.old), _without_wording(edit.path, edit.new)))
+    # Below the last change, only the end of a comment or string matters.
+    unread = max(shared_ends(edit.old, edit.new)[1] - _LONGEST_COMMENT, 0)
+    old, new = (_without_wording(edit.path, lines[: len(lines) - unread]) for lines in (edit.old, edit.new))
+    found = list(hunks(old, new))
     renames = _renames(found)
     for hunk in found:
         is_added_test = is_test(edit.path) and not any(map(str.strip, hunk.removed))
