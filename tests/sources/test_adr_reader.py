@@ -453,3 +453,21 @@ def test_a_first_section_is_not_the_title_that_the_front_matter_has():
 
 def test_toml_front_matter_is_not_shown():
     assert without_front_matter('+++\ntitle = "Cache"\n+++\nText\n') == "\n\n\nText\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "standing"),
+    [
+        ("doc/archive/client/0007-cache", "Accepted", "unclear"),
+        ("docs/adr/archived/0007-cache", "Superseded", "superseded"),
+        ("openspec/changes/archive/2026-01-09-cache/adr/0007-cache", "Accepted", "in-force"),
+    ],
+)
+def test_a_record_that_was_put_away_is_not_said_to_hold(path, status, standing):
+    document = read_record(f"# 7. Use a cache\n\nStatus: {status}{BODY}", path)
+    assert document.phases[0].decisions[0].stated_standing == standing
+
+
+def test_a_title_of_template_variables_is_no_record():
+    assert read("# {{id}}. {{name}}\n\nStatus: {{status}}" + BODY).phases == []
+    assert decision("# 7. Escape {{name}} in mails" + BODY).title == "Escape {{name}} in mails"

@@ -1,6 +1,7 @@
 """Reads one record as a document with one phase and one decision."""
 
 import re
+from itertools import pairwise
 
 from whydocs.languages import words
 from whydocs.markdown.parser import parse_tree
@@ -53,6 +54,8 @@ def read_tree(tree: Tree, front_matter: Facts, path: str, name: RecordName, of_i
     status = file_status(outline, fields, [title.status, of_its_place], links)
     if title.is_placeholder or not _is_record(outline, name, status):
         return Document()
+    if status is None or status.standing == "in-force":
+        status = _put_away(path) or status
 
     decision = _decision(outline, fields, title.text)
     decision.stated_links = tuple(links)
@@ -86,6 +89,14 @@ def _in_folder(path: str) -> Status | None:
             continue
         if statement.status.standing in ENDED or not statement.doubt:
             return statement.status
+    return None
+
+
+def _put_away(path: str) -> Status | None:
+    """A record in an archive keeps its old status, and may no longer apply. OpenSpec's archive holds finished work."""
+    for parent, name in pairwise(path.split("/")[:-1]):
+        if name.lower() in words("status-headings.shelves") and parent != "changes":
+            return Status(name, "unclear")
     return None
 
 

@@ -26,10 +26,10 @@ _PREFIX = re.compile(
     re.I | re.X,
 )
 _BADGE = re.compile(r"(?<!\[)!\[[^\[\]]*\]\([^()]*/badge/[^()]*\)")
-# "NUMBER. TITLE", "{short title}", or any words in one pair of brackets
+# "NUMBER. TITLE", "{short title}", "{{id}}. {{name}}", or any words in one pair of brackets
 _PLACEHOLDER = re.compile(
-    r"""(?: (?:adr|number|[nx]{3,4}) \W+ )*
-        (?: [{\[<] (?: .*title.* | [^{\[<]+ ) [}\]>] | (?:short\ |decision\ )? title )""",
+    r"""(?: (?:adr|number|[nx]{3,4}|\{\{[^{}]+\}\}) \W+? )*
+        (?: [{\[<] (?: .*title.* | [^{\[<]+ ) [}\]>] | \{\{[^{}]+\}\} | (?:short\ |decision\ )? title )""",
     re.I | re.X,
 )
 
