@@ -33,11 +33,13 @@ class Head(NamedTuple):
 
 def work_tree(start: Path) -> Path | None:
     """Found without git, so that the answer is the same where git is missing or refuses."""
-    start = start.resolve()
-    for folder in (start, *start.parents):
-        if (folder / ".git").is_file() or (folder / ".git/HEAD").exists():
-            return folder
-    return None
+    folder = os.path.realpath(start)  # a command asks dozens of times, and strings cost far less than paths
+    while not (os.path.isfile(f"{folder}/.git") or os.path.exists(f"{folder}/.git/HEAD")):
+        above = os.path.dirname(folder)
+        if above == folder:
+            return None
+        folder = above
+    return Path(folder)
 
 
 def git_directory(top: Path) -> Path:
