@@ -11,6 +11,9 @@ from unittest import mock
 
 from whydocs.cli.main import exit_code
 
+# Maintenance would start one more process after each commit.
+_GIT_SETTINGS = "[user]\n\tname = Test\n\temail = test@example.com\n[maintenance]\n\tauto = false\n"
+
 
 @dataclass
 class Result:
@@ -62,8 +65,7 @@ class Scratch:
 
     def init_git(self):
         self.git("init", "-q", "-b", "main")
-        self.git("config", "user.name", "Test")
-        self.git("config", "user.email", "test@example.com")
+        self.write(".git/config", self.read(".git/config") + _GIT_SETTINGS)
 
     def commit(self, subject):
         self.git("add", "-A")
