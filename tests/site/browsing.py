@@ -15,6 +15,15 @@ needs_chromium = pytest.mark.skipif(
     CHROMIUM is None and not os.environ.get("WHYDOCS_REQUIRE_BROWSER"), reason="no Chromium on the PATH"
 )
 ONLY_OUR_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+_UNWANTED_FEATURES = (
+    # Chromium draws its toolbar as web pages, even with no window. That doubles the cost of each tab and each load.
+    *("InitialWebUI", "PreloadTopChromeWebUI", "WebUIReloadButton"),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"),
+    *("RenderDocument", "SpareRendererForSitePerProcess"),  # each prepares for a load with a new frame or process
+    # This list replaces Playwright's own, so it repeats those that bear on our tests.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "MediaRouter"),
+    *("NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
+)
 expect.set_options(timeout=30_000)
 
 
@@ -38,7 +47,8 @@ def serving(folder):
 def chromium():
     assert CHROMIUM, "no Chromium on the PATH"
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=[ONLY_OUR_HOST])
+        lean = f"--disable-features={','.join(_UNWANTED_FEATURES)}"
+        yield driver.chromium.launch(executable_path=CHROMIUM, args=[ONLY_OUR_HOST, lean])
 
 
 @contextmanager

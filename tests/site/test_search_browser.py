@@ -88,13 +88,23 @@ def tab(either_browser, base):
     return either_browser
 
 
+@pytest.fixture
+def used_tab(either_browser, base):
+    """The home page as the last question left it, which spares loading it again."""
+    if either_browser.url != base:
+        either_browser.goto(base)
+    return either_browser
+
+
 def addresses(tab, results, base):
     links = tab.run(f"[...document.querySelectorAll('{results} > a')].map((link) => link.href)")
     return [link.removeprefix(base) for link in links]
 
 
 def test_a_question_finds_its_decision_with_its_standing_and_what_holds_now(tab, base):
-    tab.search("Why did we choose to poll each carrier every five minutes?")
+    tab.press("/")
+    tab.type("Why did we choose to poll each carrier every five minutes?")
+    tab.until("!document.querySelector('.wd-search [aria-busy]')")
     first = tab.texts(FINDINGS)[0]
     assert first.startswith("Poll each carrier every five minutes Superseded track-parcels#plan/D1")
     assert "Holds now: Keep webhooks" in first
@@ -123,7 +133,8 @@ def test_a_question_finds_its_decision_with_its_standing_and_what_holds_now(tab,
         "数据库连接",
     ],
 )
-def test_the_order_is_that_of_the_command_line(project, tab, question):
+def test_the_order_is_that_of_the_command_line(project, used_tab, question):
+    tab = used_tab
     hits = json.loads(project.run("search", question, "--json", "--limit", 1000).stdout)
     expected = [hit["ref"] for hit in hits if hit["kind"] == "decision"]
     assert expected

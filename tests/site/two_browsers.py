@@ -71,11 +71,11 @@ class Tab:
         self.until(f"document.querySelector({json.dumps(selector)})?.innerText.includes({json.dumps(text)})")
 
     def search(self, text):
-        """Types into the search dialog, and waits for its whole answer."""
+        """Fills the search dialog, and waits for its whole answer. Keys are slow, so only the last is typed."""
         if not self.run("document.querySelector('.wd-search').open"):
             self.press("/")
-        self.run("document.querySelector('.wd-search input').select()")
-        self.type(text)
+        self.run(f"document.querySelector('.wd-search input').value = {json.dumps(text[:-1])}")
+        self.type(text[-1])
         self.until("!document.querySelector('.wd-search [aria-busy]')")
 
 
