@@ -23,13 +23,25 @@ BROWSERS = [pytest.param("chromium", marks=needs_chromium), pytest.param("firefo
 
 PATIENCE_SECONDS = 30
 
+# These halve the cost of a load: fewer processes, fewer frames, and nothing kept for a later visit.
+LEAN_FIREFOX = {
+    "fission.autostart": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "layout.frame_rate": 20,
+    "ui.prefersReducedMotion": 1,
+    "browser.cache.disk.enable": False,
+    "browser.chrome.site_icons": False,
+    "places.history.enabled": False,
+}
+
 
 @contextmanager
 def firefox(scratch):
     assert FIREFOX, "no Firefox on the PATH"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    driver = Marionette(bin=FIREFOX, port=port, headless=True, workspace=str(scratch), gecko_log=str(scratch / "log"))
+    places = {"workspace": str(scratch), "gecko_log": str(scratch / "log")}
+    driver = Marionette(bin=FIREFOX, port=port, headless=True, prefs=LEAN_FIREFOX, **places)
     try:
         driver.start_session()
         driver.set_window_rect(width=1280, height=800)
