@@ -139,14 +139,14 @@ def _is_worth_asking(pairs: Pairs, found: Scored) -> bool:
     old, new = pairs.decisions[found.old], pairs.decisions[found.new]
     if old.routine or not (old.is_unreversed or old.standing == "proposed"):
         return False
+    # One change's decisions are all alike, so there it takes a later phase, and another number or a word of reversal.
+    if old.change == new.change and (old.phase.slug == new.phase.slug or new.phase.source == "design"):
+        return False
     is_said_again = pairs.texts.between(found.old, found.new) > _SAID_AGAIN
     if is_said_again and not differ_in_quantity(f"{old.title} {old.rationale}", f"{new.title} {new.rationale}"):
         return False
     if old.change != new.change:
         return True
-    # One change's decisions are all alike, so there it takes a later phase, and another number or a word of reversal.
-    if old.phase.slug == new.phase.slug or new.phase.source == "design":
-        return False
     return _differ_only_in_a_number(old.title, new.title) or looks_back(pairs.wordings[found.new].whole)
 
 
