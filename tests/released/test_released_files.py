@@ -156,7 +156,9 @@ def test_the_database_gives_the_same_answers(shop, question):
 def test_a_plan_in_the_database_goes_on_and_nothing_is_published_twice(shop):
     entry = ("--slug", "use-disk", "--id", "D4", "--title", "Medium", "--chosen", "NVMe", "--supersede", "D2")
     assert "recorded shop/use-disk/D4" in shop.run("register", "record", *entry).stdout
-    published = shop.run("register", "publish", "use-disk").stdout.splitlines()
+    # The old entries name no repository, so it takes the changelog's upgrade step.
+    assert "publish with --project shop" in shop.run("register", "publish", "use-disk", code=1).stderr
+    published = shop.run("register", "publish", "use-disk", "--project", "shop").stdout.splitlines()
     assert published[:-1] == [
         "[decision-log] published D3 as use-disk#register-2/D1",
         "[decision-log] published D4 as use-disk#register-2/D2",
