@@ -2,11 +2,14 @@
 
 import sys
 
-# Stands in for Windows: gives `subprocess` that system's flags, and prints those that each start asks for.
+# Stands in for Windows: gives the module that system's name, and prints the flags that each start asks for.
 AS_ON_WINDOWS = """
 import subprocess
 from pathlib import Path
-subprocess.CREATE_NO_WINDOW, subprocess.DETACHED_PROCESS = 0x08000000, 0x00000008
+from unittest import mock
+import whydocs.system
+with mock.patch("sys.platform", "win32"):
+    import whydocs.system.process
 real = subprocess.Popen
 def start(command, creationflags=0, **options):
     print(hex(creationflags))

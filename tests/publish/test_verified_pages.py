@@ -20,7 +20,8 @@ def test_committed_pages_give_the_verdict_and_stay_fresh_when_code_changes(cache
     answer(cached, verdict(REF, "holds", place(cached)))
     cached.run("decisions")
     page = cached.read("docs/decisions/caching.md")
-    assert "Test found that the code does this." in page and "**In a model's words:** Prices stay" in page
+    assert "a judge found that the code does this." in page
+    assert "**In a model's words:** Prices stay" in page
     assert "Verified" not in page
     cached.write("src/cache.py", "")
     cached.run("decisions", "--check")

@@ -46,7 +46,8 @@ def test_a_weak_proposal_is_accepted_only_by_its_reference(untagged):
     untagged.run("decisions", "--strict")
     page = untagged.read("docs/decisions/storage.md")
     assert "### Name buckets by region" in page
-    assert "**Marked** as a decision on `storage`, by codex on " in page
+    assert "**Marked**" not in page  # the page itself says where its decisions belong
+    assert [mark["by"] for mark in untagged.decisions()[DISK]["marks"]] == ["codex"]
     assert untagged.run("classify").stderr == "No lasting decision lacks a capability.\n"
 
 

@@ -7,8 +7,9 @@ from whydocs.load import load_catalog
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import Diagnostic
-from whydocs.model.errors import UsageError
+from whydocs.model.errors import FileError, UsageError
 from whydocs.store import Shelf
+from whydocs.system.files import read_bytes
 
 
 def linked_findings(project: Project, catalog: Catalog) -> list[Diagnostic]:
@@ -30,6 +31,6 @@ def linked_findings(project: Project, catalog: Catalog) -> list[Diagnostic]:
 
 
 def _names_an_svg(file: Path) -> bool:
-    with suppress(OSError):  # the catalog reports a file that cannot be read
-        return b".svg" in file.read_bytes().lower()
+    with suppress(FileError):  # the catalog reports a file that cannot be read
+        return b".svg" in read_bytes(file).lower()
     return False
