@@ -148,6 +148,8 @@ def test_back_returns_to_the_place_in_a_long_filtered_list(tab, address):
     tab.run(f"document.querySelector('{link}').scrollIntoView({{block: 'center'}})")
     before = tab.run(top)
     tab.click(link)
+    # The change's first page sends the reader on, and going back must not race with that.
+    tab.until("location.pathname.includes('/long/page_2/') && document.readyState === 'complete'")
     tab.until_text("h1", "long")
     tab.back()
     tab.until(f"Math.abs({top} - {before}) < 5")
