@@ -106,8 +106,12 @@ def test_init_gives_a_project_with_no_tags_its_pages(shop):
 
 def test_a_detail_that_differs_is_not_hidden_behind_verified(repository):
     add_cache(repository)
+    repository.write("openspec/specs/caching/spec.md", "## Requirements\n\n### Requirement: Limit\nIt SHALL evict.\n")
+    repository.run("site")
+    assert "may be out of date" not in page(repository, "decisions/caching").text
     answer(repository, verdict(REF, "detail", place(repository), why="Entries are never dropped."))
     repository.run("site")
     text = page(repository, "decisions/caching").text
     assert in_order(text, "Where the code differs", "Entries are never dropped.", "src/cache.py:4-6", "What holds")
+    assert in_order(text, "These may be out of date.", "It SHALL evict.")
     assert "A detail differs in 1 decision." in page(repository).text
