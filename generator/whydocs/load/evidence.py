@@ -3,8 +3,7 @@
 This comes after the kept catalog and has a cache of its own, so that an edit to the code makes no record be read again.
 """
 
-import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -53,6 +52,7 @@ def _with_places(catalog: Catalog, places: _Places) -> Catalog:
 def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
     from whydocs.code.evidence import Scan, Search
     from whydocs.code.files import CodeFiles
+    from whydocs.system.repository_files import folders_of
 
     verifications = filter(None, (decision.verification for decision in catalog.decisions.values()))
     recorded = list(dict.fromkeys(evidence for each in verifications for evidence in each.evidence))
@@ -63,20 +63,10 @@ def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
     watched = set(search.scans)
     if any(evidence not in found for evidence in recorded):
         # The lines may come back in a new file.
-        watched.update(_folders_above([*files.paths, *(evidence.path for evidence in recorded)]))
+        watched.update(folders_of([*files.paths, *(evidence.path for evidence in recorded)]))
     snapshot = Snapshot.take((f"{root}/{path}" for path in watched), search.began)
     places = {_name(old): (new.path, new.first, new.last) for old, new in found.items()}
     return _Kept(snapshot, places)
-
-
-def _folders_above(paths: Iterable[str]) -> set[str]:
-    folders = {""}
-    for path in paths:
-        folder = posixpath.dirname(path)
-        while folder not in folders:
-            folders.add(folder)
-            folder = posixpath.dirname(folder)
-    return folders
 
 
 def _name(evidence: Evidence) -> str:

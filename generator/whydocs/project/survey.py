@@ -58,11 +58,11 @@ def survey(root: Path) -> Survey:
 
 
 def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
-    from whydocs.system.repository_files import repository_files
+    from whydocs.system.repository_files import folders_of, repository_files
 
     began = time.time_ns()
     files = repository_files(root, without=_CHANGES)
-    folders = _folders_of(files)
+    folders = folders_of(files)
     parents = (posixpath.dirname(folder) for folder in folders if folder.endswith("/openspec"))
     openspec_roots = sorted(parent for parent in parents if holds_openspec(root / parent))
     projects = sorted({*openspec_roots, *_other_projects(root, files, folders)})
@@ -97,15 +97,6 @@ def _may_keep(root: Path) -> bool:
     top = work_tree(root)
     tracks_files = top is not None and (git_directory(top) / "index").exists()
     return folder.is_dir() or (tracks_files and folder.parent.is_dir())
-
-
-def _folders_of(files: Sequence[str]) -> set[str]:
-    folders = {""}
-    for folder in {path.rpartition("/")[0] for path in files}:
-        while folder not in folders:
-            folders.add(folder)
-            folder = posixpath.dirname(folder)
-    return folders
 
 
 def _other_projects(root: Path, files: Sequence[str], folders: set[str]) -> list[str]:

@@ -48,6 +48,16 @@ def ignored_paths(folder: Path) -> set[str]:
     return set(names)
 
 
+def folders_of(files: Sequence[str]) -> set[str]:
+    """Every folder above one of the files. The top is the empty path."""
+    folders = {""}
+    for folder in {path.rpartition("/")[0] for path in files}:
+        while folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
+    return folders
+
+
 def _ask_git(folder: Path, *options: str) -> list[str] | None:
     if work_tree(folder) is None:
         return None
