@@ -3,18 +3,22 @@
 This comes after the kept catalog and has a cache of its own, so that an edit to the code makes no record be read again.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from whydocs.model.accounts import Account
 from whydocs.model.catalog import Catalog, CatalogDecision
-from whydocs.model.verification import Evidence
+from whydocs.model.requirements import Requirement
+from whydocs.model.verification import Evidence, Verification
 from whydocs.store import Shelf
 from whydocs.store.snapshot import Snapshot
 
 # By `_name` of the recorded evidence: today's path, and its first and last line.
 _Places = dict[str, tuple[str, int, int]]
+_Judged = TypeVar("_Judged", CatalogDecision, Requirement)
 
 
 class _Kept(NamedTuple):
@@ -41,12 +45,16 @@ def as_resolved(catalog: Catalog) -> Catalog:
     if not isinstance(catalog.decisions, _Located):
         return catalog
     shared = catalog.shared and as_resolved(catalog.shared)
-    return replace(catalog, decisions=catalog.decisions.resolved, shared=shared)
+    resolved = {name: getattr(catalog, name).resolved for name in _WITH_EVIDENCE}
+    return replace(catalog, shared=shared, **resolved)
 
 
 def _with_places(catalog: Catalog, places: _Places) -> Catalog:
     shared = catalog.shared and _with_places(catalog.shared, places)
-    return replace(catalog, decisions=_Located(catalog.decisions, places), shared=shared)
+    located: dict[str, Any] = {}
+    for name, locate in _WITH_EVIDENCE.items():
+        located[name] = _Located(getattr(catalog, name), places, locate)
+    return replace(catalog, shared=shared, **located)
 
 
 def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
@@ -54,8 +62,7 @@ def _locate(catalog: Catalog, root: Path, shelf: Shelf) -> _Kept:
     from whydocs.code.files import CodeFiles
     from whydocs.system.repository_files import folders_of
 
-    verifications = filter(None, (decision.verification for decision in catalog.decisions.values()))
-    recorded = list(dict.fromkeys(evidence for each in verifications for evidence in each.evidence))
+    recorded = catalog.evidence()
     files = CodeFiles(root)
     search = Search(files, recorded, shelf.read("evidence-scans", dict[str, Scan], catalog.evidence_digest))
     found = search.located()
@@ -73,35 +80,57 @@ def _name(evidence: Evidence) -> str:
     return f"{evidence.place} {evidence.fingerprint} {evidence.copies}"
 
 
-class _Located(Mapping[str, CatalogDecision]):
-    """Works on a decision only when it is asked for, as a kept catalog unpacks only then."""
+def _found(places: _Places, verification: Verification) -> Verification:
+    evidence = []
+    for recorded in verification.evidence:
+        if place := places.get(_name(recorded)):
+            evidence.append(Evidence(*place, recorded.fingerprint, recorded.copies, is_found=True))
+        else:
+            evidence.append(recorded)
+    return verification._replace(evidence=tuple(evidence))
 
-    def __init__(self, decisions: Mapping[str, CatalogDecision], places: _Places) -> None:
-        self.resolved = decisions
+
+def _with_found(places: _Places, judged: _Judged) -> _Judged:
+    if judged.verification is None:
+        return judged
+    return judged._replace(verification=_found(places, judged.verification))
+
+
+def _requirements_with_found(places: _Places, own: tuple[Requirement, ...]) -> tuple[Requirement, ...]:
+    return tuple(_with_found(places, each) for each in own)
+
+
+def _account_with_found(places: _Places, account: Account) -> Account:
+    return account.each(partial(_found, places))
+
+
+# The catalog's mappings that hold evidence, each with what puts today's places into one of its values.
+_WITH_EVIDENCE: dict[str, Callable[[_Places, Any], Any]] = {
+    "decisions": _with_found,
+    "requirements": _requirements_with_found,
+    "accounts": _account_with_found,
+}
+
+
+class _Located(Mapping[str, Any]):
+    """Works on a value only when it is asked for, as a kept catalog unpacks only then."""
+
+    def __init__(self, resolved: Mapping[str, Any], places: _Places, locate: Callable[[_Places, Any], Any]) -> None:
+        self.resolved = resolved
         self.places = places
-        self._done: dict[str, CatalogDecision] = {}
+        self._locate = locate
+        self._done: dict[str, Any] = {}
 
-    def __getitem__(self, ref: str) -> CatalogDecision:
-        if ref not in self._done:
-            decision = self.resolved[ref]
-            if verification := decision.verification:
-                evidence = tuple(map(self._today, verification.evidence))
-                decision = decision._replace(verification=verification._replace(evidence=evidence))
-            self._done[ref] = decision
-        return self._done[ref]
+    def __getitem__(self, key: str) -> Any:
+        if key not in self._done:
+            self._done[key] = self._locate(self.places, self.resolved[key])
+        return self._done[key]
 
-    def __contains__(self, ref: object) -> bool:
-        return ref in self.resolved
+    def __contains__(self, key: object) -> bool:
+        return key in self.resolved
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.resolved)
 
     def __len__(self) -> int:
         return len(self.resolved)
-
-    def _today(self, evidence: Evidence) -> Evidence:
-        place = self.places.get(_name(evidence))
-        if place is None:
-            return evidence
-        path, first, last = place
-        return Evidence(path, first, last, evidence.fingerprint, evidence.copies, is_found=True)

@@ -15,7 +15,7 @@ from whydocs.model.config import Project
 from whydocs.store import Shelf
 
 # The catalog's large mappings. Each value goes into the bundle of the change that this names, or else of its own key.
-_BUNDLED = {"changes": "id", "decisions": "change", "specs": "", "requirements": "", "merge_logs": ""}
+_BUNDLED = {"changes": "id", "decisions": "change", "specs": "", "requirements": "", "accounts": "", "merge_logs": ""}
 
 _Bundle = dict[tuple[str, str], Any]  # values by their mapping's name and their key
 

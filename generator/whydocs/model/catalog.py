@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
+from whydocs.model.accounts import Account
 from whydocs.model.diagnostics import Diagnostic
 from whydocs.model.document import Document, TaskCount
 from whydocs.model.marks import Mark
@@ -15,7 +16,7 @@ from whydocs.model.members import Member
 from whydocs.model.records import Decision, PhaseRecord
 from whydocs.model.requirements import Requirement, RequirementEdit
 from whydocs.model.standing import NOTHING_RECORDED, STANDING_WORDS, VERIFIED_WORD, Standing, holds
-from whydocs.model.verification import Verification
+from whydocs.model.verification import Evidence, Verification
 
 Source = Literal["session-log", "design", "episode", "adr"]
 
@@ -184,6 +185,7 @@ class Catalog:
     specs: Mapping[str, Document]  # by path
     # By capability, and only at the depth "full".
     requirements: Mapping[str, tuple[Requirement, ...]] = field(default_factory=dict)
+    accounts: Mapping[str, Account] = field(default_factory=dict)  # by subject
     marks: tuple[Mark, ...] = ()  # the valid ones, oldest first, with today's full references
     evidence_digest: str = ""  # of the verifications' evidence as it was recorded; empty if there is none
     last_audit: str = ""  # the name of the file of checks that the next audit follows
@@ -200,6 +202,13 @@ class Catalog:
     def linked(self, ref: str) -> CatalogDecision:
         """The decision at the other end of a link."""
         return self.decisions.get(ref) or self.elsewhere[ref]
+
+    def evidence(self) -> list[Evidence]:
+        """All places that a judge has cited."""
+        found = [decision.verification for decision in self.decisions.values()]
+        found += [each.verification for own in self.requirements.values() for each in own]
+        found += [each for account in self.accounts.values() for each in account.verifications()]
+        return list(dict.fromkeys(place for each in filter(None, found) for place in each.evidence))
 
     def with_twin(self, decision: CatalogDecision) -> list[CatalogDecision]:
         twin = self.decisions.get(decision.twin or "")

@@ -5,7 +5,7 @@ import json
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.details import DETAILS
 from whydocs.model.marks import Mark
-from whydocs.model.verification import Verification
+from whydocs.model.verification import verification_data
 
 
 def decision_data(decision: CatalogDecision) -> dict[str, object]:
@@ -43,17 +43,6 @@ def decision_data(decision: CatalogDecision) -> dict[str, object]:
         "path": decision.phase.path,
         "line": decision.line,
         "url": decision.url,
-    }
-
-
-def verification_data(verification: Verification) -> dict[str, object]:
-    return {
-        "verdict": verification.verdict,
-        "why": verification.why,
-        "by": verification.by,
-        "date": verification.date,
-        "current": verification.current,
-        "evidence": [{"path": each.path, "first": each.first, "last": each.last} for each in verification.places],
     }
 
 

@@ -1,5 +1,6 @@
 """A mark says something about a decision without editing the file that holds it."""
 
+from collections.abc import Callable
 from hashlib import sha256
 from typing import Literal, NamedTuple, Protocol
 
@@ -28,6 +29,7 @@ MarkKind = Literal[
     "abandoned",  # `ref` is a change's id
     "checked",  # an audit compared it with the other decisions on its topic
     "verified",  # a judge compared it with the code
+    "explained",  # a judge read the code of the capability `ref`, or of its requirement with the anchor `other`
 ]
 
 PAIR_KINDS: tuple[MarkKind, ...] = ("superseded-by", "amended-by", "not-reversed-by", "twin", "not-twin")
@@ -50,10 +52,20 @@ class Mark(NamedTuple):
     digest: str = ""  # of the whole text that was judged; any edit ends a mark that has one
     follows: str = ""  # for "checked": the name of the last file of checks that its audit knew
     verification: Verification | None = None  # for "verified", whose `digest` is also that of the twin
+    replies: tuple[Verification, ...] = ()  # for "explained": its answers to a newcomer's questions
 
     @property
     def file_name(self) -> str:
         return self.path.rpartition("/")[2]
+
+    def signed(self, verification: Verification) -> Verification:
+        return verification._replace(by=self.by, date=self.date, file=self.file_name)
+
+    def each(self, change: Callable[[Verification], Verification]) -> "Mark":
+        """With all that a judge found changed, as to redact it."""
+        if self.verification is None:
+            return self
+        return self._replace(verification=change(self.verification), replies=tuple(map(change, self.replies)))
 
 
 def title_of(title: str) -> str:

@@ -4,6 +4,8 @@ import re
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
+from whydocs.model.verification import DRIFTING, Verification, verification_data
+
 Operation = Literal["added", "modified", "removed", "renamed"]
 
 # Below decisions/, these names are a list's own files and its later pages.
@@ -37,6 +39,15 @@ class Requirement(NamedTuple):
     changes: tuple[str, ...] = ()  # those that added, renamed or modified it, oldest first
     worded_by: str | None = None  # the one of them that its text is from
     open_changes: tuple[str, ...] = ()  # not archived, and their deltas say something else
+    verification: Verification | None = None  # of this very text
+
+    @property
+    def is_drifted(self) -> bool:
+        return self.verification is not None and self.verification.verdict in DRIFTING
+
+    @property
+    def is_verified(self) -> bool:
+        return self.verification is not None and self.verification.confirms
 
     @property
     def name(self) -> str:
@@ -75,6 +86,7 @@ def requirement_data(requirement: Requirement) -> dict[str, object]:
         "name": requirement.name,
         "changes": requirement.changes,
         "open_changes": requirement.open_changes,
+        "verification": requirement.verification and verification_data(requirement.verification),
         "path": requirement.path,
         "line": requirement.written.line,
         "url": requirement.url,

@@ -1,4 +1,4 @@
-"""What a judge found when it read the code behind a decision."""
+"""What a judge found when it read the code behind a decision, a requirement or a capability."""
 
 import re
 from collections.abc import Callable
@@ -48,7 +48,7 @@ class Verification(NamedTuple):
     question: str = ""
     importance: Importance | None = None
     capabilities: tuple[str, ...] = ()
-    amendments: int = 0  # how many later decisions had amended this one
+    amendments: int = 0  # how many later decisions had amended this one, or archived changes this capability
     by: str = ""
     date: str = ""
     file: str = ""  # the name of its file of marks
@@ -77,10 +77,13 @@ class Verification(NamedTuple):
         return [each for each in self.evidence if each.is_found]
 
     @property
+    def judge(self) -> str:
+        return "a judge" if _NO_NAME.fullmatch(self.by) else self.by
+
+    @property
     def finding(self) -> str:
         """The verdict as a sentence, which stays true when the code changes."""
-        who = "a judge" if _NO_NAME.fullmatch(self.by) else self.by
-        return f"On {self.date}, {who} found that {VERDICT_WORDS[self.verdict]}."
+        return f"On {self.date}, {self.judge} found that {VERDICT_WORDS[self.verdict]}."
 
     @property
     def caveat(self) -> str:
@@ -93,3 +96,18 @@ class Verification(NamedTuple):
         if self.is_outdated:
             return "The decision has changed since."
         return "" if self.current else "That code has changed since."
+
+
+def verification_data(verification: Verification) -> dict[str, object]:
+    return {
+        "verdict": verification.verdict,
+        "why": verification.why,
+        "by": verification.by,
+        "date": verification.date,
+        "current": verification.current,
+        "evidence": evidence_data(verification),
+    }
+
+
+def evidence_data(verification: Verification) -> list[dict[str, object]]:
+    return [{"path": each.path, "first": each.first, "last": each.last} for each in verification.places]

@@ -26,6 +26,7 @@ _MARK_WORDS: dict[MarkKind, str] = {
     "abandoned": "{ref} is abandoned",
     "checked": "{ref} was checked",
     "verified": "{ref} was compared with the code",
+    "explained": "{ref} was explained from the code",
 }
 
 

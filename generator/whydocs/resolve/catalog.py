@@ -11,6 +11,7 @@ from whydocs.resolve.capabilities import CapabilityIndex, capabilities_of
 from whydocs.resolve.changes import build_changes, in_catalog, newest_first
 from whydocs.resolve.checks import counting_files, without_half_checks, without_lapsed_checks
 from whydocs.resolve.doubts import with_doubts, with_lapsed_marks
+from whydocs.resolve.explanations import with_explanations
 from whydocs.resolve.impressions import Impressions
 from whydocs.resolve.links import links_of_marks, marked_twins, without_contradicted, without_cycles
 from whydocs.resolve.listing import with_listed_capabilities
@@ -47,6 +48,8 @@ def build_catalog(
     mark_resolver = MarkResolver(tags.decisions, changes, references, indexes)
     audits = counting_files(mark for project in projects for mark in _written_marks(project))
     marks = _valid_marks(projects, mark_resolver, audits)
+    explained = [mark for mark in marks if mark.kind == "explained"]
+    marks = [mark for mark in marks if mark.kind != "explained"]
     changes = _with_abandoned(changes, marks)
     decisions = _with_marked_capabilities(tags.decisions, marks)
 
@@ -74,19 +77,18 @@ def build_catalog(
         specs={path: replace(spec, requirements=[]) for path, spec in specs.items()},  # so that each is kept once
         requirements=traced_requirements(capabilities, specs, changes.values()),
         marks=tuple(mark for mark in marks if mark.kind != "verified"),
-        evidence_digest=evidence_digest(decisions.values()),
         last_audit=audits[-1] if audits else "",
         own_name=own_name,
     )
-    return with_listed_capabilities(catalog)
+    catalog = with_explanations(catalog, explained)
+    return with_listed_capabilities(replace(catalog, evidence_digest=evidence_digest(catalog)))
 
 
 def _written_marks(project: ProjectFiles) -> Iterator[Mark]:
     for path in project.layout.marks:
         full_path = project.full_path(path)
         for written in project.documents[path].marks:
-            verification = written.verification and written.verification.moved(project.full_path)
-            yield written._replace(path=full_path, verification=verification)
+            yield written._replace(path=full_path).each(lambda verification: verification.moved(project.full_path))
 
 
 def _valid_marks(projects: Iterable[ProjectFiles], resolver: MarkResolver, audits: Sequence[str]) -> list[Mark]:

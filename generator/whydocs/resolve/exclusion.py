@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from whydocs.model.accounts import Account, system_name
 from whydocs.model.catalog import Capability, Catalog, CatalogDecision, Change
 from whydocs.model.diagnostics import RULES, Diagnostic
 from whydocs.model.errors import UsageError
@@ -116,11 +117,23 @@ def without_changes(catalog: Catalog, named: Collection[Change]) -> Catalog:
         changes=changes,
         decisions={ref: _inferred_among(each, capabilities) for ref, each in decisions.items()},
         requirements={name: hidden.tidy_requirements(own) for name, own in catalog.requirements.items()},
+        accounts=hidden.tidy_accounts(catalog.accounts, subjects_concerned(catalog, hidden.ids)),
         elsewhere=hidden.tidy_decisions(catalog.elsewhere),
         capabilities=capabilities,
         marks=hidden.tidy_marks(catalog.marks),
         diagnostics=_tidy_diagnostics(catalog.diagnostics, hidden, secret_names),
     )
+
+
+def subjects_concerned(catalog: Catalog, change_ids: Collection[str]) -> set[str]:
+    """Those whose account could tell from the code what these changes did."""
+    subjects = set()
+    for change in map(catalog.changes.__getitem__, change_ids):
+        subjects.update([system_name(change.project), *change.delta_capabilities])
+    for decision in catalog.decisions.values():
+        if decision.change in change_ids:
+            subjects.update([*decision.capabilities, *decision.inferred_capabilities])
+    return subjects
 
 
 class _Hidden:
@@ -168,8 +181,16 @@ class _Hidden:
             if each.worded_by not in self.ids:
                 changes = tuple(change for change in each.changes if change not in self.ids)
                 open_changes = tuple(change for change in each.open_changes if change not in self.ids)
-                shown.append(each._replace(changes=changes, open_changes=open_changes))
+                verification = each.verification and each.verification.reworded(self._tidy_sentence)
+                shown.append(each._replace(changes=changes, open_changes=open_changes, verification=verification))
         return tuple(shown)
+
+    def tidy_accounts(self, accounts: Mapping[str, Account], withheld: Collection[str]) -> dict[str, Account]:
+        shown = {}
+        for subject, account in accounts.items():
+            if subject not in withheld:
+                shown[subject] = account.each(lambda found: found.reworded(self._tidy_sentence))
+        return shown
 
     def tidy_marks(self, marks: Iterable[Mark]) -> tuple[Mark, ...]:
         shown = []

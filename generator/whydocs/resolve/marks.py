@@ -30,6 +30,9 @@ class MarkResolver:
 
     def resolve(self, mark: Mark, project: str | None) -> Mark | None:
         """The mark with today's full references. `project` is the one whose folder holds it."""
+        if mark.kind == "explained":
+            # The top keeps those of other repositories, with their prefix.
+            return mark._replace(ref=f"{project}:{mark.ref}") if project and ":" not in mark.ref else mark
         if mark.kind == "abandoned":
             return self._about_change(mark, project)
         ref = self._decision(mark, mark.ref, mark.title, mark.opening, project)

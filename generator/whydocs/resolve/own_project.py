@@ -31,6 +31,7 @@ def own_part(catalog: Catalog, siblings: Siblings) -> Catalog:
         diagnostics=tuple(_own_findings(catalog)),
         specs={path: document for path, document in catalog.specs.items() if path in specs},
         requirements={name: own for name, own in catalog.requirements.items() if name in capabilities},
+        accounts={name: each for name, each in catalog.accounts.items() if ":" not in name},
         marks=tuple(mark for mark in catalog.marks if mark.ref in decisions or mark.ref in changes),
         elsewhere={ref: decision for ref, decision in catalog.decisions.items() if ref not in decisions},
         changes_elsewhere={key: change for key, change in catalog.changes.items() if key not in changes},

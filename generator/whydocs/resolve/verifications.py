@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from whydocs.model.catalog import CatalogDecision
+from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.marks import Mark, text_digest
 from whydocs.model.verification import Verification
 from whydocs.resolve.capabilities import CapabilityIndex
@@ -16,7 +16,7 @@ def latest_verification(
     for mark in reversed(marks):
         if mark.verification is None:
             continue
-        verification = mark.verification._replace(by=mark.by, date=mark.date, file=mark.file_name)
+        verification = mark.signed(mark.verification)
         if not set(map(text_digest, versions)) <= set(mark.digest.split()):
             # These put the old text in other words, which may now be wrong.
             return verification._replace(is_outdated=True, statement="", question="")
@@ -43,7 +43,7 @@ def with_judged_capabilities(
     return result
 
 
-def evidence_digest(decisions: Iterable[CatalogDecision]) -> str:
+def evidence_digest(catalog: Catalog) -> str:
     """Empty if there is no evidence."""
-    evidence = {each.ref: each.verification.evidence for each in decisions if each.verification}
-    return key_of(evidence) if any(evidence.values()) else ""
+    evidence = catalog.evidence()
+    return key_of(evidence) if evidence else ""

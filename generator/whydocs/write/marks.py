@@ -1,10 +1,9 @@
 """Writes marks, in a new file for each run so that branches never conflict."""
 
 import datetime
-import json
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import cast
 
@@ -13,9 +12,9 @@ from whydocs.model.config import Project
 from whydocs.model.diagnostics import Problem
 from whydocs.model.errors import UsageError, WhydocsError, did_you_mean
 from whydocs.model.escapes import require_utf8
-from whydocs.model.marks import FORMAT_VERSION, PAIR_KINDS, Mark, MarkKind, opening_of, text_digest, title_of
+from whydocs.model.marks import PAIR_KINDS, Mark, MarkKind, opening_of, text_digest, title_of
 from whydocs.model.text import one_line
-from whydocs.model.verification import Evidence, Verification
+from whydocs.model.verification import Verification
 from whydocs.project import paths
 from whydocs.project.settings import output_folder
 from whydocs.resolve.capabilities import CapabilityIndex
@@ -25,6 +24,7 @@ from whydocs.secrets.sanitize import sanitize
 from whydocs.system.files import write_atomically
 from whydocs.system.git import try_git
 from whydocs.write.link_dates import backward_dates
+from whydocs.write.marks_file import marks_lines
 
 MAX_WHY_CHARACTERS = 2000
 
@@ -94,7 +94,7 @@ def record_marks(project: Project, catalog: Catalog, marks: Sequence[Mark], *, b
         file = output_folder(keeper, paths.MARKS) / name
         _refuse_private(catalog, own, keeper, file)
         local_marks = [_with_paths_from(keeper, project, _local(mark, home)) for mark in own]
-        texts[file] = "".join(_lines(local_marks, author, now.date()))
+        texts[file] = "".join(marks_lines(local_marks, author, now.date()))
     for file, text in texts.items():
         write_atomically(file, text)
     return list(texts)
@@ -137,6 +137,9 @@ class _Checker:
         require_utf8(mark.why, "the reason")
         if mark.why:
             mark = mark._replace(why=self._redacted(mark.why))
+        mark = mark.each(lambda verification: verification.reworded(self._redacted))
+        if mark.kind == "explained":
+            return mark
         if mark.kind == "abandoned":
             change = self._change(mark.ref)
             return mark._replace(ref=change.id, title=title_of(_first_title_in(change)))
@@ -169,7 +172,6 @@ class _Checker:
         given = verification.capabilities or _judged_capabilities(decision)
         names = filter(None, map(self._capabilities_of(decision).real_name, given))
         own_names = tuple(name.removeprefix(f"{decision.project}:") for name in dict.fromkeys(names))
-        verification = verification.reworded(self._redacted)
         verification = verification._replace(capabilities=own_names, amendments=len(decision.amended_by))
         return mark._replace(verification=verification, digest=" ".join(map(text_digest, self._with_twin(decision))))
 
@@ -290,51 +292,4 @@ def _local(mark: Mark, home: str | None) -> Mark:
 
 
 def _with_paths_from(keeper: Project, top: Project, mark: Mark) -> Mark:
-    if mark.verification is None:
-        return mark
-    return mark._replace(verification=mark.verification.moved(lambda path: paths.relative(keeper, top.root / path)))
-
-
-def _lines(marks: Sequence[Mark], author: str, day: datetime.date) -> Iterator[str]:
-    yield f"version = {FORMAT_VERSION}\nby = {_quoted(author)}\ndate = {day}\n"
-    checked = {mark.ref: mark for mark in marks if mark.kind == "checked"}
-    if follows := max((mark.follows for mark in checked.values()), default=""):
-        yield f"follows = {_quoted(follows)}\n"
-    for mark in marks:
-        if mark.kind == "checked":
-            continue
-        if mark.verification:
-            yield from _verified_lines(mark, mark.verification)
-            continue
-        yield "\n[[mark]]\n"
-        for key in ("kind", "ref", "title", "opening", "other", "other_title", "other_opening", "why"):
-            if value := getattr(mark, key):
-                yield f"{key.replace('_', '-')} = {_quoted(value)}\n"
-    if checked:
-        yield "\n[checked]\n"
-        for ref, mark in checked.items():
-            yield f"{_quoted(ref)} = [{_quoted(mark.title)}, {_quoted(mark.opening)}, {_quoted(mark.digest)}]\n"
-
-
-def _verified_lines(mark: Mark, verification: Verification) -> Iterator[str]:
-    yield "\n[[verified]]\n"
-    for key in ("ref", "title", "opening", "digest"):
-        yield f"{key} = {_quoted(getattr(mark, key))}\n"
-    for key in ("verdict", "why", "statement", "question", "importance", "capabilities", "amendments"):
-        if value := getattr(verification, key):
-            yield f"{key} = {_quoted(value)}\n"
-    if verification.evidence:
-        yield "evidence = [\n"
-        yield from map(_evidence_line, verification.evidence)
-        yield "]\n"
-
-
-def _evidence_line(evidence: Evidence) -> str:
-    place = f"path = {_quoted(evidence.path)}, lines = [{evidence.first}, {evidence.last}]"
-    copies = "" if evidence.copies == (1, 1) else f", copies = {_quoted(evidence.copies)}"
-    return f"  {{ {place}, fingerprint = {_quoted(evidence.fingerprint)}{copies} }},\n"
-
-
-def _quoted(value: object) -> str:
-    # For a line of printable text, a number or a list of those, JSON is TOML too.
-    return json.dumps(value, ensure_ascii=False)
+    return mark.each(lambda verification: verification.moved(lambda path: paths.relative(keeper, top.root / path)))

@@ -3,7 +3,7 @@
 import datetime
 import re
 import tomllib
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
 import msgspec
 
@@ -13,8 +13,6 @@ from whydocs.model.errors import did_you_mean
 from whydocs.model.marks import FORMAT_VERSION, PAIR_KINDS, Mark, MarkKind
 from whydocs.model.verification import NEED_EVIDENCE, CodeVerdict, Evidence, Importance, Verification
 
-_MARK_HEADER = re.compile(r"(?m)^[ \t]*\[\[[ \t]*mark[ \t]*\]\]")
-_VERIFIED_HEADER = re.compile(r"(?m)^[ \t]*\[\[[ \t]*verified[ \t]*\]\]")
 _CHECKED_HEADER = re.compile(r"(?m)^[ \t]*\[[ \t]*checked[ \t]*\]")
 _LINE_IN_ERROR = re.compile(r" \(at line (\d+), column \d+\)")
 
@@ -28,6 +26,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     date: datetime.date
     mark: list[dict[str, Any]] = []  # checked one by one, so that a bad mark costs no other
     verified: list[dict[str, Any]] = []
+    explained: list[dict[str, Any]] = []
     checked: dict[str, str | _CheckedTexts] = {}
     follows: str = ""
 
@@ -53,19 +52,44 @@ class _Evidence(msgspec.Struct, forbid_unknown_fields=True):
     copies: tuple[_Count, _Count] = (1, 1)
 
 
+_Text = Annotated[str, msgspec.Meta(min_length=1)]
+_Number = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+
+
 class _Verified(msgspec.Struct, forbid_unknown_fields=True):
     ref: str
     title: str
     digest: str
     verdict: CodeVerdict
-    why: Annotated[str, msgspec.Meta(min_length=1)]
+    why: _Text
     opening: str = ""
     statement: str = ""
     question: str = ""
     importance: Importance | None = None
     capabilities: tuple[str, ...] = ()
-    amendments: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
+    amendments: _Number = 0
     evidence: list[_Evidence] = []
+
+
+class _Answer(msgspec.Struct, forbid_unknown_fields=True):
+    question: _Text
+    answer: _Text
+    evidence: Annotated[list[_Evidence], msgspec.Meta(min_length=1)]
+
+
+class _Explained(msgspec.Struct, forbid_unknown_fields=True):
+    capability: str
+    verdict: CodeVerdict
+    why: _Text
+    requirement: str = ""
+    digest: str = ""
+    importance: Importance | None = None
+    amendments: _Number = 0
+    evidence: list[_Evidence] = []
+    answers: list[_Answer] = []
+
+
+_Table = TypeVar("_Table", bound=msgspec.Struct)
 
 
 class _Fault(Exception):
@@ -83,9 +107,9 @@ def read_marks(text: str) -> Document:
         return document
 
     by, date = file.by, file.date.isoformat()
-    for tables, header, read in ((file.mark, _MARK_HEADER, _mark), (file.verified, _VERIFIED_HEADER, _verified)):
-        lines = _lines_of(header, text)
-        for position, table in enumerate(tables):
+    for name, read in (("mark", _mark), ("verified", _verified), ("explained", _explained)):
+        lines = _lines_of(re.compile(rf"(?m)^[ \t]*\[\[[ \t]*{name}[ \t]*\]\]"), text)
+        for position, table in enumerate(getattr(file, name)):
             line = lines[position] if position < len(lines) else 1  # an inline table has no header
             try:
                 document.marks.append(read(table)._replace(by=by, date=date, line=line))
@@ -112,18 +136,19 @@ def _parse(text: str) -> _File:
     version = table.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise _Fault(f"version {version} is from a later release of whydocs; upgrade to read it")
+    return _converted(table, _File)
+
+
+def _converted(table: dict[str, Any], shape: type[_Table]) -> _Table:
     try:
-        return msgspec.convert(table, _File)
+        return msgspec.convert(table, shape)
     except msgspec.ValidationError as error:
         raise _Fault(_plain(error)) from error
 
 
 def _mark(table: dict[str, Any]) -> Mark:
-    try:
-        entry = msgspec.convert(table, _Entry)
-    except msgspec.ValidationError as error:
-        raise _Fault(_plain(error)) from error
-    kinds = [kind for kind in get_args(MarkKind) if kind != "verified"]
+    entry = _converted(table, _Entry)
+    kinds = [kind for kind in get_args(MarkKind) if kind not in ("verified", "explained")]
     if entry.kind not in kinds:
         raise _Fault(f"'{entry.kind}' is no kind of mark{did_you_mean(entry.kind, kinds, cutoff=0)}")
     needs_other = entry.kind in (*PAIR_KINDS, "capability")
@@ -135,24 +160,32 @@ def _mark(table: dict[str, Any]) -> Mark:
 
 
 def _verified(table: dict[str, Any]) -> Mark:
-    try:
-        entry = msgspec.convert(table, _Verified)
-    except msgspec.ValidationError as error:
-        raise _Fault(_plain(error)) from error
-    if entry.verdict in NEED_EVIDENCE and not entry.evidence:
-        raise _Fault(f"the verdict '{entry.verdict}' needs 'evidence'")
-    verification = Verification(
-        verdict=entry.verdict,
-        why=entry.why,
-        evidence=tuple(Evidence(each.path, *each.lines, each.fingerprint, each.copies) for each in entry.evidence),
-        statement=entry.statement,
-        question=entry.question,
-        importance=entry.importance,
-        capabilities=entry.capabilities,
-        amendments=entry.amendments,
+    entry = _converted(table, _Verified)
+    verification = _verification(entry)._replace(
+        statement=entry.statement, question=entry.question, capabilities=entry.capabilities
     )
     mark = Mark("verified", entry.ref, title=entry.title, opening=entry.opening, digest=entry.digest)
     return mark._replace(verification=verification)
+
+
+def _explained(table: dict[str, Any]) -> Mark:
+    entry = _converted(table, _Explained)
+    replies = []
+    for each in entry.answers:
+        replies.append(Verification("holds", each.answer, _evidence(each.evidence), question=each.question))
+    mark = Mark("explained", entry.capability, entry.requirement, digest=entry.digest)
+    return mark._replace(verification=_verification(entry), replies=tuple(replies))
+
+
+def _verification(entry: _Verified | _Explained) -> Verification:
+    if entry.verdict in NEED_EVIDENCE and not entry.evidence:
+        raise _Fault(f"the verdict '{entry.verdict}' needs 'evidence'")
+    evidence = _evidence(entry.evidence)
+    return Verification(entry.verdict, entry.why, evidence, importance=entry.importance, amendments=entry.amendments)
+
+
+def _evidence(places: list[_Evidence]) -> tuple[Evidence, ...]:
+    return tuple(Evidence(each.path, *each.lines, each.fingerprint, each.copies) for each in places)
 
 
 def _plain(error: msgspec.ValidationError) -> str:

@@ -31,8 +31,8 @@ def _redacted(mark: Mark, accepted: frozenset[str], document: Document) -> Mark:
         document.diagnostics += [found._replace(line=mark.line) for found in secrets]
         return redacted
 
-    verification = mark.verification and mark.verification.reworded(redact)
-    return mark._replace(why=redact(mark.why), by=redact(mark.by), verification=verification)
+    mark = mark.each(lambda verification: verification.reworded(redact))
+    return mark._replace(why=redact(mark.why), by=redact(mark.by))
 
 
 MARKS = Source(_find, _read, redacts_itself=True)
