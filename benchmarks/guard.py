@@ -88,7 +88,7 @@ def verify(root: Path, verdicts: Sequence[Label]) -> None:
             lines = (files.lines(place["path"]) or [])[place["first"] - 1 : place["last"]]
             evidence.append(Evidence(place["path"], place["first"], place["last"], fingerprint_of(lines)))
         verifications[verdict["ref"]] = Verification(verdict["verdict"], verdict["why"], tuple(evidence))
-    marks = [Mark("verified", ref, verification=each) for ref, each in with_copies(files, verifications).items()]
+    marks = with_copies(files, [Mark("verified", ref, verification=each) for ref, each in verifications.items()])
     record_marks(project, Inquiry(project).catalog, marks, by="judge")
 
 

@@ -53,7 +53,7 @@ def add_verifications(root: Path) -> None:
 
     refs = [ref for ref, decision in catalog.decisions.items() if not catalog.is_repeat(decision)][:VERIFICATIONS]
     verifications = {ref: Verification("holds", SENTENCE, (evidence(), evidence()), SENTENCE, SENTENCE) for ref in refs}
-    marks = [Mark("verified", ref, verification=each) for ref, each in with_copies(files, verifications).items()]
+    marks = with_copies(files, [Mark("verified", ref, verification=each) for ref, each in verifications.items()])
     for start in range(0, len(marks), IN_ONE_FILE):
         record_marks(project, catalog, marks[start : start + IN_ONE_FILE], by="benchmark")
     size = sum(file.stat().st_size for file in root.glob(".whydocs/marks/*"))

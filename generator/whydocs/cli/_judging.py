@@ -1,4 +1,4 @@
-"""The options and the output that `audit` and `verify` share."""
+"""The options and the output that `audit`, `verify` and `explain` share."""
 
 from __future__ import annotations
 
@@ -25,8 +25,15 @@ _MODES = ("judge", "packet", "answer", "walk", "check")
 _MOST_LISTED = 20
 
 
-def judging_options(*, max_chars: int, walk: str, check: str, since: str) -> Callable[[Any], Any]:
-    """`walk`, `check` and `since` are the help of those options."""
+def judging_options(
+    *,
+    max_chars: int,
+    check: str,
+    walk: str = "",
+    since: str = "",
+    limit: str = "Judge at most this many decisions, tagged ones first.",
+) -> Callable[[Any], Any]:
+    """The texts are the help of those options. The command lacks an option that has none."""
     option = click.option
     count = click.IntRange(min=1)
     seconds = click.FloatRange(min=0, max=86_400, min_open=True)
@@ -38,11 +45,11 @@ def judging_options(*, max_chars: int, walk: str, check: str, since: str) -> Cal
         option("--part", type=count, metavar="N", help="Print this part of a long packet, or of long questions."),
         option("--answer", metavar="ID", help="Hand in this packet's answer, from FILE or standard input."),
         option("--confirmed", is_flag=True, help="With --answer: it has been read a second time, so record it."),
-        option("--walk", is_flag=True, help=walk),
+        option("--walk", is_flag=True, help=walk) if walk else None,
         option("--check", is_flag=True, help=check),
-        option("--since", metavar="REV", help=since),
+        option("--since", metavar="REV", help=since) if since else None,
         option("--capability", multiple=True, metavar="NAME", help="Only this capability. May be repeated."),
-        option("--limit", type=count, metavar="N", help="Judge at most this many decisions, tagged ones first."),
+        option("--limit", type=count, metavar="N", help=limit),
         option("--by", metavar="NAME", help="Who judged, for the marks. Default: the judge; in a walk, git's user."),
         option("--max-chars", default=max_chars, show_default=True, metavar="N", help="The size of a packet."),
         option("--jobs", type=count, default=3, show_default=True, metavar="N", help="Packets judged at once."),
@@ -51,7 +58,7 @@ def judging_options(*, max_chars: int, walk: str, check: str, since: str) -> Cal
     ]
 
     def decorate(function: Any) -> Any:
-        for each in reversed(options):
+        for each in filter(None, reversed(options)):
             function = each(function)
         return function
 
@@ -62,7 +69,7 @@ def scope_of(options: Options) -> Scope:
     """Raises if the options do not go together."""
     from whydocs.review.judge.review import Scope
 
-    given = [name for name in _MODES if options[name] not in (None, False)]
+    given = [name for name in _MODES if options.get(name) not in (None, False)]
     if len(given) > 1:
         raise UsageError(f"--{given[0]} and --{given[1]} do not go together")
     if given != ["answer"] and (options["confirmed"] or options["file"]):
@@ -73,10 +80,10 @@ def scope_of(options: Options) -> Scope:
         raise UsageError("--part belongs to --packet ID or --answer ID; --json prints the whole text")
     if options["model"] and given != ["judge"]:
         raise UsageError("--model belongs to --judge")
-    return Scope(options["max_chars"], options["since"], options["limit"], options["capability"])
+    return Scope(options["max_chars"], options.get("since"), options["limit"], options["capability"])
 
 
-def run_review(review: Review[Any], options: Options) -> int:
+def run_review(review: Review[Any, Any], options: Options) -> int:
     """Does what any option but --walk asks for. Returns the exit code."""
     if options["judge"] is not None:
         return _judge(review, options)
@@ -91,7 +98,7 @@ def run_review(review: Review[Any], options: Options) -> int:
     return 0
 
 
-def _list(review: Review[Any], wants_json: bool) -> None:
+def _list(review: Review[Any, Any], wants_json: bool) -> None:
     from whydocs.review.judge.handover import packets_data
 
     if wants_json:
@@ -102,14 +109,15 @@ def _list(review: Review[Any], wants_json: bool) -> None:
         return
     click.echo(f"{_summary(review)}\n")
     for packet in review.packets:
-        changes = dict.fromkeys(review.catalog.decisions[ref].change for ref in packet.reviewed)
-        click.echo(f"{packet.id}  {len(packet.reviewed):3} to check  {shorten(', '.join(changes), 80)}")
+        click.echo(
+            f"{packet.id}  {len(packet.reviewed):3} to check  {shorten(', '.join(review.topics_of(packet)), 80)}"
+        )
     command = f"whydocs {review.name}"
     click.echo(f"\nHave your agent judge them:  {command} --judge claude   (or codex, or gemini)")
     click.echo(f"Answer one yourself:         {command} --packet ID, then {command} --answer ID FILE")
 
 
-def _packet(review: Review[Any], options: Options) -> None:
+def _packet(review: Review[Any, Any], options: Options) -> None:
     from whydocs.review.judge.handover import packet_data
 
     packet = review.packet(options["packet"])
@@ -125,24 +133,24 @@ def _print_part(text: str, options: Options) -> None:
     click.echo(part_of(text, options["part"] or 1, "--part"), nl=False)
 
 
-def _check(review: Review[Any], wants_json: bool) -> int:
+def _check(review: Review[Any, Any], wants_json: bool) -> int:
     waiting, word = review.owed, review.waiting_word
     if wants_json:
-        print_json({"decisions": len(review.wanted), word: [decision.ref for decision in waiting]})
+        print_json({f"{review.noun}s": len(review.wanted), word: [subject.ref for subject in waiting]})
     elif not review.waiting:
         click.echo(_nothing_to_do(review))
     elif not waiting:
-        click.echo(f"The changed code may concern {counted(len(review.waiting), 'decision')}, which fails nothing.")
+        click.echo(f"The changed code may concern {counted(len(review.waiting), review.noun)}, which fails nothing.")
     else:
-        for decision in waiting[:_MOST_LISTED]:
-            click.echo(printable(f"{decision.phase.path}:{decision.line}: {decision.ref} is {word}"))
+        for subject in waiting[:_MOST_LISTED]:
+            click.echo(printable(": ".join(filter(None, [review.place_of(subject), f"{subject.ref} is {word}"]))))
         if len(waiting) > _MOST_LISTED:
             click.echo(f"and {len(waiting) - _MOST_LISTED} more")
-        click.echo(f"{counted(len(waiting), 'decision')} {word}. Run 'whydocs {review.name}', and commit the marks.")
+        click.echo(f"{counted(len(waiting), review.noun)} {word}. Run 'whydocs {review.name}', and commit the marks.")
     return 1 if waiting else 0
 
 
-def _answer(review: Review[Any], options: Options) -> int:
+def _answer(review: Review[Any, Any], options: Options) -> int:
     from whydocs.cli._piped import piped_text
     from whydocs.review.judge.handover import hand_in, receipt_data
     from whydocs.system.files import read_text
@@ -163,7 +171,7 @@ def _answer(review: Review[Any], options: Options) -> int:
     return 1 if receipt.recorded and receipt.recorded.checked < len(packet.reviewed) else 0
 
 
-def _judge(review: Review[Any], options: Options) -> int:
+def _judge(review: Review[Any, Any], options: Options) -> int:
     from contextlib import closing
     from tempfile import TemporaryDirectory
 
@@ -180,7 +188,7 @@ def _judge(review: Review[Any], options: Options) -> int:
         task = Task(answer_schema(review.verdict_type), review.reads_code, Path(scratch))
         judge = Judge(options["judge"], task, review.project.root, options["timeout"], options["model"])
         remark(_summary(review))
-        remark(f"Sending them to {judge.name}. What it finds against a decision is asked a second time.")
+        remark(f"Sending them to {judge.name}. What it finds against a {review.noun} is asked a second time.")
         _interrupt_on_termination()
         try:
             with closing(judge_packets(review, judge, options["jobs"], options["by"] or judge.name)) as outcomes:
@@ -203,49 +211,49 @@ def _interrupt_on_termination() -> None:
             signal.signal(number, signal.default_int_handler)
 
 
-def _print_progress(review: Review[Any], outcome: Outcome, number: int) -> None:
+def _print_progress(review: Review[Any, Any], outcome: Outcome, number: int) -> None:
     position = f"[{number}/{len(review.packets)}] packet {outcome.packet.id}"
     if outcome.recorded is None:
         remark(f"{position} recorded nothing: {outcome.failure}")
         return
-    remark(f"{position}: {outcome.recorded.checked} of {counted(len(outcome.packet.reviewed), 'decision')} done")
+    remark(f"{position}: {outcome.recorded.checked} of {counted(len(outcome.packet.reviewed), review.noun)} done")
     _print_recorded(review, outcome.recorded)
 
 
-def _print_recorded(review: Review[Any], recorded: Recorded[Any]) -> None:
+def _print_recorded(review: Review[Any, Any], recorded: Recorded[Any]) -> None:
     for line in filter(None, map(review.describe, recorded.verdicts)):
         click.echo(printable(line))
     for cause in recorded.left_out:
         click.echo(printable(f"Left out: {cause}"))
 
 
-def _print_result(review: Review[Any], recorded: Sequence[Recorded[Any]]) -> int:
-    """Returns how many of the decisions that were to be judged still wait."""
+def _print_result(review: Review[Any, Any], recorded: Sequence[Recorded[Any]]) -> int:
+    """Returns how many of the subjects that were to be judged still wait."""
     if recorded:
         click.echo(_totals(review, recorded))
     left = _reviewed_count(review) - sum(each.checked for each in recorded)
     if left:
-        remark(f"{counted(left, 'decision')} left. Run the same command again to go on.")
+        remark(f"{counted(left, review.noun)} left. Run the same command again to go on.")
     return left
 
 
-def _reviewed_count(review: Review[Any]) -> int:
+def _reviewed_count(review: Review[Any, Any]) -> int:
     return sum(len(packet.reviewed) for packet in review.packets)
 
 
-def _summary(review: Review[Any]) -> str:
-    text = f"{review.waiting_word.capitalize()}: {len(review.waiting):,} of {counted(len(review.wanted), 'decision')}"
+def _summary(review: Review[Any, Any]) -> str:
+    text = f"{review.waiting_word.capitalize()}: {len(review.waiting):,} of {counted(len(review.wanted), review.noun)}"
     if _reviewed_count(review) < len(review.waiting):
         text += f", limited to {_reviewed_count(review):,}"
     characters = sum(len(packet.text) for packet in review.packets)
     return f"{text}, in {counted(len(review.packets), 'packet')} with {characters:,} characters of text."
 
 
-def _nothing_to_do(review: Review[Any]) -> str:
-    return f"Nothing to {review.name}: {counted(len(review.wanted), 'decision')}, none {review.waiting_word}."
+def _nothing_to_do(review: Review[Any, Any]) -> str:
+    return f"Nothing to {review.name}: {counted(len(review.wanted), review.noun)}, none {review.waiting_word}."
 
 
-def _totals(review: Review[Any], recorded: Sequence[Recorded[Any]]) -> str:
+def _totals(review: Review[Any, Any], recorded: Sequence[Recorded[Any]]) -> str:
     folders = sorted({file.rpartition("/")[0] for each in recorded for file in each.files})
     if not folders:
         return review.totals(recorded)

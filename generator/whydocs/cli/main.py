@@ -15,7 +15,7 @@ from whydocs.model.errors import WhydocsError, did_you_mean
 # Each name is a module of this package that holds a Click command called `command`.
 COMMANDS = {
     "Publish": ("decisions", "lint", "site", "serve", "export"),
-    "Adopt and review": ("init", "diff", "audit", "verify", "mark", "classify"),
+    "Adopt and review": ("init", "diff", "audit", "verify", "explain", "mark", "classify"),
     "Ask": ("show", "why", "search", "brief", "related"),
     "Serve coding agents": ("mcp", "hook"),
     "Write": ("log", "sanitize"),

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from whydocs.code.files import Files
 from whydocs.code.fingerprints import Finder, Sighting
-from whydocs.model.verification import Evidence, Verification
+from whydocs.model.marks import Mark
+from whydocs.model.verification import Evidence
 from whydocs.store.snapshot import UNSETTLED
 
 _Place = tuple[str, Sighting]  # with its file
@@ -23,16 +24,17 @@ class Scan(NamedTuple):
     sightings: list[Sighting]
 
 
-def with_copies(files: Files, verifications: Mapping[str, Verification]) -> dict[str, Verification]:
-    """New verifications, ready to be stored. All are counted in one search."""
-    evidence = [each for verification in verifications.values() for each in verification.evidence]
+def with_copies(files: Files, marks: Sequence[Mark]) -> list[Mark]:
+    """New marks of a judge, ready to be stored. All their evidence is counted in one search."""
+    verifications = [each for mark in marks for each in (mark.verification, *mark.replies) if each]
+    evidence = [each for verification in verifications for each in verification.evidence]
     seen = Search(files, evidence).everywhere(evidence)
 
     def counted(each: Evidence) -> Evidence:
         paths = [path for path, _ in _of_its_kind(seen, each)]
         return each._replace(copies=(max(paths.count(each.path), 1), max(len(paths), 1)))
 
-    return {ref: each._replace(evidence=tuple(map(counted, each.evidence))) for ref, each in verifications.items()}
+    return [mark.each(lambda found: found._replace(evidence=tuple(map(counted, found.evidence)))) for mark in marks]
 
 
 class Search:

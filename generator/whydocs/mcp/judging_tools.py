@@ -19,7 +19,7 @@ Part = Annotated[int, described("Which part of a long text", ge=1)]
 Confirmed = Annotated[bool, described("The answer has been through the confirming questions")]
 
 
-def packets_reply(review: Review[Any], packet_id: str | None, part: int) -> Reply:
+def packets_reply(review: Review[Any, Any], packet_id: str | None, part: int) -> Reply:
     if packet_id is None:
         return Reply(packets_data(review, texts=False))
     text = review.packet(packet_id).text
@@ -28,7 +28,7 @@ def packets_reply(review: Review[Any], packet_id: str | None, part: int) -> Repl
 
 
 def answer_reply(
-    review: Review[Any], packet_id: str, answer: object, *, confirmed: bool, by: str | None, part: int
+    review: Review[Any, Any], packet_id: str, answer: object, *, confirmed: bool, by: str | None, part: int
 ) -> Reply:
     receipt = hand_in(review, review.packet(packet_id), answer, confirmed=confirmed, by=by)
     data = receipt_data(receipt)

@@ -16,14 +16,15 @@ from whydocs.review.audit.answers import Verdict, about_known
 from whydocs.review.audit.confirming import confirming_questions
 from whydocs.review.audit.packets import cut_packets, instructions
 from whydocs.review.audit.recording import is_recorded, record_packet
-from whydocs.review.judge.review import Packet, Question, Recorded, Review
+from whydocs.review.judge.decisions import DecisionReview
+from whydocs.review.judge.review import Packet, Question, Recorded
 from whydocs.review.pairing import pair
 from whydocs.review.revision import open_past
 from whydocs.store import Shelf, key_of
 from whydocs.system.locks import locked
 
 
-class Audit(Review[Verdict]):
+class Audit(DecisionReview[Verdict]):
     name = "audit"
     waiting_word = "unchecked"
     reads_code = False

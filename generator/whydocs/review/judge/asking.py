@@ -16,7 +16,7 @@ class Outcome(NamedTuple):
     failure: str = ""
 
 
-def judge_packets(review: Review[V], judge: Judge, jobs: int, by: str) -> Generator[Outcome]:
+def judge_packets(review: Review[V, Any], judge: Judge, jobs: int, by: str) -> Generator[Outcome]:
     """Records each packet as soon as it is judged, so that an interrupted run loses only those under way."""
     pool = ThreadPoolExecutor(jobs)
     try:
@@ -33,7 +33,7 @@ def judge_packets(review: Review[V], judge: Judge, jobs: int, by: str) -> Genera
         pool.shutdown(cancel_futures=True)
 
 
-def _final_verdicts(review: Review[V], judge: Judge, packet: Packet) -> list[V]:
+def _final_verdicts(review: Review[V, Any], judge: Judge, packet: Packet) -> list[V]:
     first = review.read(packet, judge.ask(packet.text))
     doubtful = [verdict for verdict in first if review.is_doubtful(verdict)]
     final = [verdict for verdict in first if verdict not in doubtful]

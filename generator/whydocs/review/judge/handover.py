@@ -21,7 +21,7 @@ class Receipt(NamedTuple):
         return "\n".join(question.text for question in self.questions)
 
 
-def hand_in(review: Review[Any], packet: Packet, answer: object, *, confirmed: bool, by: str | None) -> Receipt:
+def hand_in(review: Review[Any, Any], packet: Packet, answer: object, *, confirmed: bool, by: str | None) -> Receipt:
     """With `confirmed`, the answer has been through its confirming questions, and is recorded as it is."""
     try:
         verdicts = review.read(packet, answer)
@@ -34,17 +34,17 @@ def hand_in(review: Review[Any], packet: Packet, answer: object, *, confirmed: b
     return Receipt(recorded=review.record(packet, verdicts, by or "judge"))
 
 
-def packets_data(review: Review[Any], *, texts: bool = True) -> dict[str, object]:
+def packets_data(review: Review[Any, Any], *, texts: bool = True) -> dict[str, object]:
     """Without `texts`, it only says what is waiting."""
     packets = [packet_data(packet) if texts else _size_of(review, packet) for packet in review.packets]
-    return {"decisions": len(review.wanted), review.waiting_word: len(review.waiting), "packets": packets}
+    return {f"{review.noun}s": len(review.wanted), review.waiting_word: len(review.waiting), "packets": packets}
 
 
 def packet_data(packet: Packet) -> dict[str, object]:
     return {"id": packet.id, "refs": packet.refs, "checks": packet.reviewed, "text": packet.text}
 
 
-def _size_of(review: Review[Any], packet: Packet) -> dict[str, object]:
+def _size_of(review: Review[Any, Any], packet: Packet) -> dict[str, object]:
     parts = len(parts_of(packet.text))
     return {"id": packet.id, review.waiting_word: len(packet.reviewed), "characters": len(packet.text), "parts": parts}
 

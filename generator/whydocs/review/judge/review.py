@@ -1,23 +1,23 @@
-"""What a command must say about itself to have its decisions judged."""
+"""What a command must say about itself to have its decisions, or other subjects, judged."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from typing import ClassVar, Generic, NamedTuple
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from whydocs.load.kept_catalog import kept_catalog
-from whydocs.model.catalog import Catalog, CatalogDecision
+from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.errors import UsageError, WhydocsError
-from whydocs.model.marks import text_digest
 from whydocs.model.text import shorten
 from whydocs.query.filters import capability_names
 from whydocs.resolve.exclusion import published
-from whydocs.resolve.relevance import is_tagged
 from whydocs.review.judge.answers import V, verdicts_in
 from whydocs.review.unread import refuse_unread
+
+S = TypeVar("S")  # what is judged; it has a `ref`
 
 FEWEST_CHARS = 8_000  # the instructions alone take about half of this
 
@@ -58,10 +58,11 @@ class Recorded(Generic[V]):
     settled: int = 0  # verdicts that the record already held
 
 
-class Review(ABC, Generic[V]):
+class Review(ABC, Generic[V, S]):
     """What waits for a judge at one moment. Changes that `exclude` hides take no part, so no judge sees them."""
 
     name: ClassVar[str]  # the command
+    noun: ClassVar[str]  # for a subject; its plural is a key in JSON
     waiting_word: ClassVar[str]  # such as "unchecked"; it is a key in JSON too
     reads_code: ClassVar[bool]  # whether the judge gets reading tools
     verdict_type: type[V]  # one entry of an answer
@@ -76,14 +77,14 @@ class Review(ABC, Generic[V]):
         self.catalog = published(catalog, project.config.exclude)
 
     @abstractmethod
-    def concerned(self) -> list[CatalogDecision]:
+    def concerned(self) -> list[S]:
         """All that should have been judged, with twins once. This is where `scope.since` counts."""
 
     @abstractmethod
-    def is_waiting(self, decision: CatalogDecision) -> bool: ...
+    def is_waiting(self, subject: S) -> bool: ...
 
     @abstractmethod
-    def cut(self, decisions: Sequence[CatalogDecision]) -> list[Packet]:
+    def cut(self, subjects: Sequence[S]) -> list[Packet]:
         """A packet must keep its text while the others are answered, since its id comes from that."""
 
     @abstractmethod
@@ -104,7 +105,7 @@ class Review(ABC, Generic[V]):
 
     @abstractmethod
     def record(self, packet: Packet, verdicts: Sequence[V], by: str | None) -> Recorded[V]:
-        """Writes the marks. Use `reloaded`, since judging takes minutes."""
+        """Writes the marks. Judging takes minutes, so the files may have changed."""
 
     @abstractmethod
     def describe(self, verdict: V) -> str:
@@ -114,43 +115,47 @@ class Review(ABC, Generic[V]):
     def totals(self, recorded: Sequence[Recorded[V]]) -> str:
         """A sentence on what was recorded."""
 
+    @abstractmethod
+    def capabilities_of(self, subject: S) -> set[str]: ...
+
+    @abstractmethod
+    def place_of(self, subject: S) -> str:
+        """Its file and line, or nothing."""
+
+    @abstractmethod
+    def topics_of(self, packet: Packet) -> Iterable[str]:
+        """What a list of packets says that it is about."""
+
+    def by_urgency(self, subjects: list[S]) -> list[S]:
+        """`scope.limit` takes the first."""
+        return subjects
+
     @cached_property
-    def wanted(self) -> list[CatalogDecision]:
+    def wanted(self) -> list[S]:
         names = set(capability_names(self.catalog, self.project.config, self.scope.capabilities))
         if not names:
             return self.concerned()
-        return [each for each in self.concerned() if names & {*each.capabilities, *each.inferred_capabilities}]
+        return [each for each in self.concerned() if names & self.capabilities_of(each)]
 
     @cached_property
-    def waiting(self) -> list[CatalogDecision]:
-        return [decision for decision in self.wanted if self.is_waiting(decision)]
+    def waiting(self) -> list[S]:
+        return list(filter(self.is_waiting, self.wanted))
 
     @property
-    def owed(self) -> list[CatalogDecision]:
+    def owed(self) -> list[S]:
         """Those of the waiting that fail `--check`."""
         return self.waiting
 
     @cached_property
     def packets(self) -> list[Packet]:
-        tagged_first = sorted(self.waiting, key=is_tagged, reverse=True)
-        return self.cut(tagged_first[: self.scope.limit]) if tagged_first else []
+        return self.cut(self.by_urgency(self.waiting)[: self.scope.limit]) if self.waiting else []
 
     def packet(self, packet_id: str) -> Packet:
         for packet in self.packets:
             if packet.id == packet_id:
                 return packet
-        causes = "it was answered, its decisions have changed, or it was listed with other options"
+        causes = f"it was answered, its {self.noun}s have changed, or it was listed with other options"
         raise WhydocsError(f"no packet '{shorten(packet_id, 40)}' is waiting: {causes}. List the packets again")
 
     def read(self, packet: Packet, answer: object) -> list[V]:
         return self.accepted(packet, verdicts_in(answer, self.verdict_type))
-
-    def reloaded(self, packet: Packet) -> Catalog:
-        """The whole catalog as it is now. Raises if a decision is no longer as the packet shows it."""
-        catalog = kept_catalog(self.project)
-        for ref in packet.refs:
-            for version in self.catalog.with_twin(self.catalog.decisions[ref]):
-                now = catalog.decisions.get(version.ref)
-                if now is None or text_digest(now) != text_digest(version):
-                    raise WhydocsError(f"{version.ref} was edited while it was being judged")
-        return catalog

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from whydocs.model.marks import Mark
-from whydocs.review.judge.review import Review
+from whydocs.review.judge.decisions import DecisionReview
 from whydocs.write.marks import check_marks, record_marks
 
 
@@ -19,7 +19,7 @@ class Walk:
 
     nothing_left = "Nothing is left to settle."
 
-    def __init__(self, review: Review[Any]) -> None:
+    def __init__(self, review: DecisionReview[Any]) -> None:
         self.review = review
         self.marks: list[Mark] = []
 

@@ -1,6 +1,7 @@
-"""A judge's verdict on one decision, and the checks that its evidence must pass."""
+"""A judge's verdict on the code, and the checks that its evidence must pass."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import msgspec
 
@@ -16,6 +17,7 @@ MOST_LINES = 12
 _SHORTEST_PART_OF_A_LINE = 20  # a judge may see only the start of a long line
 _LONGEST_SENTENCE = 500
 _LONGEST_PATH = 200
+_LONGEST_REPORT = 800
 
 
 class Place(msgspec.Struct):
@@ -25,11 +27,24 @@ class Place(msgspec.Struct):
     quote: str
 
 
-class Verdict(msgspec.Struct):
+class Finding(msgspec.Struct):
     ref: str
     verdict: CodeVerdict
     why: str
     evidence: list[Place] = []
+
+    @property
+    def report(self) -> str:
+        places = "".join(f" {place.path}:{place.first}" for place in self.evidence[:MOST_PLACES])
+        return shorten(f"{self.verdict}. {self.why}{places}", _LONGEST_REPORT)
+
+
+F = TypeVar("F", bound=Finding)
+
+
+class Verdict(Finding):
+    """On a decision."""
+
     statement: str = ""
     question: str | None = None
     importance: Importance | None = None
@@ -37,29 +52,39 @@ class Verdict(msgspec.Struct):
 
 
 class FalseEvidence(WhydocsError):
-    """Nothing is recorded for this one decision."""
+    """Nothing is recorded for this one verdict."""
+
+
+def only_verdict(ref: str, verdicts: Sequence[F]) -> F:
+    own = [verdict for verdict in verdicts if verdict.ref == ref]
+    if not own:
+        raise FalseEvidence("the answer has no verdict on it")
+    if any(verdict.verdict != own[0].verdict for verdict in own):
+        raise FalseEvidence("the answer has different verdicts on it")
+    return own[0]
+
+
+def checked_finding(finding: Finding, files: CodeFiles, is_record: Callable[[str], bool]) -> Verification:
+    if not finding.why.strip():
+        raise FalseEvidence("'why' is empty")
+    if not finding.evidence and finding.verdict in NEED_EVIDENCE:
+        raise FalseEvidence(f"the verdict '{finding.verdict}' needs evidence")
+    if len(finding.evidence) > MOST_PLACES:
+        raise FalseEvidence(f"it gives more than {MOST_PLACES} places as evidence")
+    evidence = [_evidence(place, files, is_record) for place in finding.evidence]
+    return Verification(finding.verdict, sentence(finding.why), tuple(dict.fromkeys(evidence)))
 
 
 def verification_of(verdict: Verdict, files: CodeFiles, is_record: Callable[[str], bool]) -> Verification:
-    if not verdict.why.strip():
-        raise FalseEvidence("'why' is empty")
-    if not verdict.evidence and verdict.verdict in NEED_EVIDENCE:
-        raise FalseEvidence(f"the verdict '{verdict.verdict}' needs evidence")
-    if len(verdict.evidence) > MOST_PLACES:
-        raise FalseEvidence(f"it gives more than {MOST_PLACES} places as evidence")
-    evidence = [_evidence(place, files, is_record) for place in verdict.evidence]
-    return Verification(
-        verdict.verdict,
-        _sentence(verdict.why),
-        tuple(dict.fromkeys(evidence)),
-        _sentence(verdict.statement),
-        _sentence(verdict.question or ""),
-        verdict.importance,
-        tuple(verdict.capabilities or ()),
+    return checked_finding(verdict, files, is_record)._replace(
+        statement=sentence(verdict.statement),
+        question=sentence(verdict.question or ""),
+        importance=verdict.importance,
+        capabilities=tuple(verdict.capabilities or ()),
     )
 
 
-def _sentence(text: str) -> str:
+def sentence(text: str) -> str:
     """Shortening could cut a secret so that it is no longer recognised."""
     if len(text) > _LONGEST_SENTENCE:
         raise FalseEvidence(f"one of its sentences is longer than {_LONGEST_SENTENCE} characters")

@@ -1,8 +1,6 @@
 """What waits for a verification, and what becomes of a judge's verdicts."""
 
-from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -10,28 +8,21 @@ from msgspec.structs import replace
 
 from whydocs.code.evidence import with_copies
 from whydocs.code.files import CodeFiles
-from whydocs.load.kept_catalog import kept_catalog
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.config import Project
-from whydocs.model.errors import UsageError, WhydocsError
+from whydocs.model.errors import WhydocsError
 from whydocs.model.marks import Mark, text_digest
-from whydocs.model.text import counted, one_line, shorten
-from whydocs.model.verification import DRIFTING, VERDICT_WORDS, Verification
+from whydocs.model.verification import Verification
 from whydocs.project.paths import relative
-from whydocs.query.inquiry import Inquiry
 from whydocs.query.show import find_reference
 from whydocs.query.why.path_keys import is_within
 from whydocs.resolve.relevance import is_tagged
-from whydocs.review.judge.review import Packet, Question, Recorded, Review, Scope
-from whydocs.review.verify.answers import MOST_PLACES, FalseEvidence, Place, Verdict, verification_of
-from whydocs.review.verify.likely_files import LikelyFiles
+from whydocs.review.judge.decisions import DecisionReview
+from whydocs.review.judge.review import Packet, Question, Recorded, Scope
+from whydocs.review.verify.answers import FalseEvidence, Verdict, only_verdict, verification_of
+from whydocs.review.verify.code_review import CodeReview
 from whydocs.review.verify.packets import Cutter, entry_of
-from whydocs.review.verify.records import Records
-from whydocs.secrets.sanitize import sanitize
 from whydocs.store import Shelf, key_of
-
-_FEWEST_CHARS = 12_000  # the instructions take up to two thirds of this
-_LONGEST_REPORT = 800
 
 
 class Choice(NamedTuple):
@@ -53,22 +44,18 @@ class _Issued(NamedTuple):
 EVERYTHING = Choice()
 
 
-class Verify(Review[Verdict]):
+class Verify(CodeReview[Verdict, CatalogDecision], DecisionReview[Verdict]):
     name = "verify"
     waiting_word = "unverified"
-    reads_code = True
+    remedy = "To settle where the code differs, run 'whydocs verify --walk'."
     verdict_type = Verdict
 
     def __init__(
         self, project: Project, scope: Scope, catalog: Catalog | None = None, choice: Choice = EVERYTHING
     ) -> None:
-        if scope.max_chars < _FEWEST_CHARS:
-            raise UsageError(f"a packet needs at least {_FEWEST_CHARS:,} characters")
-        self._whole = catalog or kept_catalog(project)
-        super().__init__(project, scope, self._whole)
+        super().__init__(project, scope, catalog)
         self._choice = choice
         self._resembled: dict[str, str] = {}  # known once `concerned` has run
-        self._records = Records(project, self._whole)
         self._issued = Shelf(project.root).section("verify-packets")
 
     def concerned(self) -> list[CatalogDecision]:
@@ -122,21 +109,14 @@ class Verify(Review[Verdict]):
             listed |= {version.ref: ref for version in self.catalog.with_twin(self.catalog.decisions[ref])}
         return [replace(verdict, ref=listed[verdict.ref]) for verdict in verdicts if verdict.ref in listed]
 
-    def is_doubtful(self, verdict: Verdict) -> bool:
-        return verdict.verdict in DRIFTING
-
     def questions(self, claims: Sequence[Verdict]) -> list[Question[Verdict]]:
         by_ref = {claim.ref: claim for claim in claims}
         entries = []
         for ref, claim in by_ref.items():
             decision = self.catalog.decisions[ref]
-            entries.append(entry_of(self.catalog, decision, self._likely_files.of(decision), _report(claim)))
+            entries.append(entry_of(self.catalog, decision, self._likely_files.of(decision), claim.report))
         cutter = Cutter(self.catalog, self.scope.max_chars, second_asking=True)
         return [Question(tuple(by_ref[ref] for ref in refs), text) for refs, text in cutter.cut(entries)]
-
-    def confirmed(self, question: Question[Verdict], verdicts: list[Verdict]) -> list[Verdict]:
-        asked = {claim.ref for claim in question.claims}
-        return [verdict for verdict in verdicts if verdict.ref in asked]
 
     def checked(
         self, packet: Packet, verdicts: Sequence[Verdict], files: CodeFiles
@@ -145,7 +125,7 @@ class Verify(Review[Verdict]):
         passed, left_out = {}, []
         for ref in packet.reviewed:
             try:
-                passed[ref] = verification_of(_only_verdict(ref, verdicts), files, self._records.holds)
+                passed[ref] = verification_of(only_verdict(ref, verdicts), files, self._records.holds)
             except FalseEvidence as fault:
                 left_out.append(f"{ref}: {self._without_secrets(str(fault))}")
         return passed, left_out
@@ -158,28 +138,10 @@ class Verify(Review[Verdict]):
         passed, left_out = self.checked(packet, verdicts, files)
         if not passed:
             return Recorded(left_out=left_out)
-        marks = [Mark("verified", ref, verification=each) for ref, each in with_copies(files, passed).items()]
+        marks = with_copies(files, [Mark("verified", ref, verification=each) for ref, each in passed.items()])
         written = [relative(self.project, file) for file in record_marks(self.project, catalog, marks, by=by)]
-        kept = [self._redacted(_only_verdict(ref, verdicts)) for ref in passed]
+        kept = [self._redacted(only_verdict(ref, verdicts)) for ref in passed]
         return Recorded(kept, left_out, len(kept), written)
-
-    def describe(self, verdict: Verdict) -> str:
-        return f"{verdict.ref}: {_report(verdict)}" if verdict.verdict in DRIFTING else ""
-
-    def totals(self, recorded: Sequence[Recorded[Verdict]]) -> str:
-        counts = Counter(verdict.verdict for each in recorded for verdict in each.verdicts)
-        if not counts:
-            return "Recorded nothing."
-        shares = ", ".join(f"{counts[word]} {word}" for word in VERDICT_WORDS if counts[word])
-        text = f"Recorded {counted(counts.total(), 'verdict')}: {shares}."
-        if any(counts[word] for word in DRIFTING):
-            text += " To settle where the code differs, run 'whydocs verify --walk'."
-        return text
-
-    @cached_property
-    def _likely_files(self) -> LikelyFiles:
-        code = [path for path in CodeFiles(self.project.root).paths if not self._records.holds(path)]
-        return LikelyFiles(Inquiry(self.project, self._whole).path_index, code)
 
     def _named(self) -> list[CatalogDecision]:
         """Whatever their standing, since someone asked for just these."""
@@ -203,30 +165,8 @@ class Verify(Review[Verdict]):
         files = [each.verification.file if each.verification else "" for each in decisions]
         return _Issued(packet, key_of(texts), files)
 
-    def _redacted(self, verdict: Verdict) -> Verdict:
-        """To be printed. Its quotes are code."""
-        places = [Place(place.path, place.first, place.last, quote="") for place in verdict.evidence]
-        return Verdict(verdict.ref, verdict.verdict, self._without_secrets(verdict.why), places)
-
-    def _without_secrets(self, text: str) -> str:
-        return sanitize(one_line(text), self.project.config.accepted_secrets).text
-
 
 def lasting_decisions(catalog: Catalog) -> list[CatalogDecision]:
     """Those that the code should follow, with twins once."""
     listed = filterfalse(catalog.is_repeat, catalog.decisions.values())
     return [decision for decision in listed if decision.is_unreversed and not decision.routine]
-
-
-def _only_verdict(ref: str, verdicts: Sequence[Verdict]) -> Verdict:
-    own = [verdict for verdict in verdicts if verdict.ref == ref]
-    if not own:
-        raise FalseEvidence("the answer has no verdict on it")
-    if any(verdict.verdict != own[0].verdict for verdict in own):
-        raise FalseEvidence("the answer has different verdicts on it")
-    return own[0]
-
-
-def _report(verdict: Verdict) -> str:
-    places = "".join(f" {place.path}:{place.first}" for place in verdict.evidence[:MOST_PLACES])
-    return shorten(f"{verdict.verdict}. {verdict.why}{places}", _LONGEST_REPORT)
