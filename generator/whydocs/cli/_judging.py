@@ -109,9 +109,8 @@ def _list(review: Review[Any, Any], wants_json: bool) -> None:
         return
     click.echo(f"{_summary(review)}\n")
     for packet in review.packets:
-        click.echo(
-            f"{packet.id}  {len(packet.reviewed):3} to check  {shorten(', '.join(review.topics_of(packet)), 80)}"
-        )
+        topics = shorten(", ".join(review.topics_of(packet)), 80)
+        click.echo(f"{packet.id}  {len(packet.reviewed):3} to check  {topics}")
     command = f"whydocs {review.name}"
     click.echo(f"\nHave your agent judge them:  {command} --judge claude   (or codex, or gemini)")
     click.echo(f"Answer one yourself:         {command} --packet ID, then {command} --answer ID FILE")

@@ -49,7 +49,8 @@ class Account(NamedTuple):
 
     @property
     def lapsed(self) -> int:
-        return sum(not each.current for each in self.verifications())
+        """How many answers are left out."""
+        return sum(not each.current for each in self.replies)
 
     def verifications(self) -> Iterator[Verification]:
         yield self.overall

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from whydocs.model.accounts import account_data
 from whydocs.model.catalog import Capability, Catalog, CatalogDecision, Change, Phase
 from whydocs.model.decision_json import as_json, decision_data, mark_data
 from whydocs.model.diagnostics import Diagnostic
@@ -25,6 +26,7 @@ def export_data(catalog: Catalog, git_dates: GitDates) -> dict[str, object]:
         "records": [_record(change, git_dates) for change in changes if change.kind == "adr"],
         "capabilities": [_capability(capability) for capability in catalog.capabilities.values()],
         "requirements": [requirement_data(each) for own in catalog.requirements.values() for each in own],
+        "accounts": list(map(account_data, catalog.accounts.values())),
         "decisions": [_decision(decision, git_dates) for decision in catalog.decisions.values()],
         "diagnostics": diagnostics_data(catalog.diagnostics),
     }

@@ -17,7 +17,7 @@ class Reply(msgspec.Struct):
 
 class Explanation(Finding):
     importance: Importance | None = None
-    answers: list[Reply] = []
+    answers: list[Reply] = msgspec.field(default_factory=list)
 
 
 def checked_reply(reply: Reply, files: CodeFiles, is_record: Callable[[str], bool]) -> Verification:

@@ -47,7 +47,7 @@ class Explain(CodeReview[Explanation, Topic]):
         if subject.requirement:
             return not (subject.requirement.verification and subject.requirement.verification.current)
         account = self.catalog.accounts.get(subject.subject)
-        return account is None or account.lapsed > 0
+        return account is None or not all(each.current for each in account.verifications())
 
     def capabilities_of(self, subject: Topic) -> set[str]:
         return {subject.subject}
