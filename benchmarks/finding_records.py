@@ -6,7 +6,6 @@ Two like repositories are asked in turn. In one, `adr-folders` turns the search 
 """
 
 import os
-import resource
 import statistics
 import subprocess
 import sys
@@ -14,7 +13,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from measuring import WHYDOCS, environment
+from measuring import WHYDOCS, cpu_seconds_of_children, environment
 
 RUNS = 21
 RECORDS = "handbook/engineering/decisions"
@@ -37,12 +36,11 @@ def make_repository(root: Path, files: int) -> None:
 
 
 def cpu_seconds(root: Path, cache: Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = cpu_seconds_of_children()
     command = [*WHYDOCS, "search", "store"]
     found = subprocess.check_output(command, cwd=root, env=environment(cache), stderr=subprocess.STDOUT)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
     assert b"Use store" in found
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return cpu_seconds_of_children() - before
 
 
 def main(files: int) -> None:

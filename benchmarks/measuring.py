@@ -1,6 +1,7 @@
-"""What the benchmarks of publishing share: a grown project, and a measured command."""
+"""What the benchmarks share: a grown project, and a measured command."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import psutil
 
 WHYDOCS = (sys.executable, "-m", "whydocs")
+GIT = ("git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
 
 
 class Cost(NamedTuple):
@@ -64,6 +66,11 @@ def measure(command: tuple[str, ...], folder: Path, scratch: Path, *, memory: bo
     if code:
         sys.exit(f"{' '.join(command)} failed:\n{(scratch / 'output.txt').read_text(errors='replace')[-2000:]}")
     return Cost(seconds, peak / 1e6)
+
+
+def cpu_seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def megabytes_in(folder: Path) -> float:

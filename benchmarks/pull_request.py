@@ -1,37 +1,25 @@
-"""Shows what `whydocs diff` costs: warm on a project's history, and on pull requests of 300 and 3,000 files.
+"""Shows what `whydocs diff` costs on pull requests of 300 and 3,000 files.
 
 Each of those changes one line in that many of the project's own source files, which are copied under new names.
 Times are CPU seconds, with those of git.
 """
 
 import argparse
-import resource
 import shutil
 import subprocess
 from itertools import cycle
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
-from measuring import WHYDOCS, measure
+from measuring import GIT, WHYDOCS, cpu_seconds_of_children, measure
 
 SIZES = (300, 3000)
-RUNS = 5
-GIT = ("git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
 
 
 def cpu_seconds(root: Path, *arguments: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = cpu_seconds_of_children()
     measure((*WHYDOCS, *arguments), root, root.parent)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def warm_ratio(root: Path) -> float:
-    for _ in range(2):
-        cpu_seconds(root, "diff", "HEAD~20")
-    runs = [(cpu_seconds(root, "diff", "HEAD~20"), cpu_seconds(root, "--version")) for _ in range(RUNS)]
-    return median(diff for diff, _ in runs) / median(version for _, version in runs)
+    return cpu_seconds_of_children() - before
 
 
 def commit_copies(root: Path) -> list[Path]:
@@ -60,8 +48,6 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         root = Path(scratch).resolve() / "project"
         subprocess.run([*GIT, "clone", "-q", "--shared", project, root], check=True)
-        print(f"diff HEAD~20, cold: {cpu_seconds(root, 'diff', 'HEAD~20'):.1f} s", flush=True)
-        print(f"diff HEAD~20, warm: {warm_ratio(root):.1f} times --version", flush=True)
         files = commit_copies(root)
         first_report(root, files, 1)  # builds the indexes
         base = first_report(root, files, 1)

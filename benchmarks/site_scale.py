@@ -5,18 +5,15 @@ so `--quick` runs only MkDocs Material, which has been the faster, and only what
 """
 
 import argparse
-import re
 import shutil
-import socket
-import subprocess
 import sys
 import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from urllib.request import ProxyHandler, build_opener
 
-from measuring import WHYDOCS, environment, forget, measure, megabytes_in
+from measuring import WHYDOCS, forget, measure, megabytes_in
+from serving import save_to_page, serving
 from site_search import first_result
 
 PEERS = {
@@ -24,10 +21,9 @@ PEERS = {
     "Zensical": (sys.executable, "-m", "zensical", "build"),
 }
 TEXTS = ("proposal.md", "design.md", "session-log.md")
-PARTS = ("peers", "edit", "unchanged", "search", "serve", "memory", "growth")
-QUICK_PARTS = ("peers", "edit", "unchanged")
+PARTS = ("peers", "edit", "search", "serve", "memory", "growth")
+QUICK_PARTS = ("peers", "edit")
 SITE = (*WHYDOCS, "site")
-EDITION = re.compile(r'data-edition="(\d+)"')
 
 
 def main() -> None:
@@ -57,8 +53,6 @@ def main() -> None:
         if "edit" in parts:
             seconds = median(build_after_edit(project, log, scratch) for _ in range(options.runs))
             say(f"site after one edit: {seconds:.2f} s = {seconds / cold:.2f} of cold (target 0.1)")
-        if "unchanged" in parts:
-            report_unchanged(options.project, scratch)
         if "search" in parts:
             seconds, megabytes = first_result(project / "_site", options.question)
             say(f"first search result: {seconds:.2f} s, {megabytes:.2f} MB uncompressed (targets 0.5 and 1)")
@@ -140,43 +134,8 @@ def page_of(log: Path) -> str:
 
 
 def serve_after_edit(project: Path, log: Path, scratch: Path) -> float:
-    """Does what an open page does: waits to be told of the edit, and then loads itself again."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-
-    def get(path: str) -> str:
-        return build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/{path}").read().decode()
-
-    command = (*WHYDOCS, "serve", "--port", str(port))
-    times = []
-    with subprocess.Popen(command, cwd=project, env=environment(scratch), stderr=subprocess.PIPE, text=True) as server:
-        try:
-            if not any(line.startswith("Serving on") for line in server.stderr):
-                sys.exit("serve did not start")
-            for _ in range(5):
-                time.sleep(2)
-                page = get(page_of(log))
-                start = time.perf_counter()
-                title = edit(log)
-                while title not in page:
-                    get(f".whydocs/edition-after/{EDITION.search(page)[1]}")
-                    page = get(page_of(log))
-                times.append(time.perf_counter() - start)
-        finally:
-            server.terminate()
-    return median(times)
-
-
-def report_unchanged(source: Path, scratch: Path) -> None:
-    """On the project as it is, with its code and its history, since a site may depend on any of those."""
-    copy = shutil.copytree(source, scratch / "unchanged", symlinks=True)
-    measure(SITE, copy, scratch)
-    ratios = []
-    for _ in range(7):
-        version = measure((*WHYDOCS, "--version"), copy, scratch)
-        ratios.append(measure(SITE, copy, scratch).seconds / version.seconds)
-    say(f"site with nothing changed, on the project itself: {median(ratios):.1f} times --version (target 4)")
-    say(f"  the first time after a build, which has touched the root folder: {ratios[0]:.1f}")
+    with serving(project, scratch) as get:
+        return save_to_page(get, page_of(log), lambda: edit(log), pause=2)
 
 
 def report_memory(source: Path, copies: int, scratch: Path) -> None:

@@ -9,7 +9,6 @@ import argparse
 import json
 import os
 import random
-import resource
 import shutil
 import subprocess
 import time
@@ -17,7 +16,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from measuring import WHYDOCS, environment, forget, measure
+from measuring import WHYDOCS, cpu_seconds_of_children, environment, forget, measure
 from whydocs.code.evidence import with_copies
 from whydocs.code.files import CodeFiles
 from whydocs.code.fingerprints import fingerprint_of
@@ -62,10 +61,9 @@ def add_verifications(root: Path) -> None:
 
 def cpu_seconds(arguments: Sequence[str], root: Path, scratch: Path) -> float:
     """Unlike the time on the clock, this hardly depends on what else the machine does."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = cpu_seconds_of_children()
     measure((*WHYDOCS, *arguments), root, scratch)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return cpu_seconds_of_children() - before
 
 
 def warm(arguments: Sequence[str], roots: Sequence[Path], scratch: Path, runs: int = RUNS) -> list[float]:
