@@ -2,6 +2,8 @@
 
 import os
 import random
+import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -10,8 +12,8 @@ import pytest
 from built import NEW, OLD, faults, page
 
 from scratch import phase
+from whydocs.project import survey
 from whydocs.publish.search import index as search_index
-from whydocs.publish.site import folder as site_folder
 
 SITE = (sys.executable, "-m", "whydocs", "site")
 
@@ -122,45 +124,77 @@ def test_killed_and_parallel_builds_leave_one_whole_site(built):
     assert sorted(os.listdir(built.root)) == ["_site", "openspec"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a system that swaps two folders in one step")
-@pytest.mark.parametrize("step", ["Draft.write", "_swap", "shutil.rmtree"])
-def test_a_kill_at_any_step_leaves_the_old_site_or_the_new_one(built, step):
-    before = snapshot(built)
-    built.log("use-disk", phase("Plan", "2026-02-01", NEW))
-    calls = {"Draft.write": 9, "_swap": 1, "shutil.rmtree": 3}[step]
+def stop_a_build(project, step, calls, signal_name):
+    """Sends the build a signal after that many calls of one step."""
     script = f"""
-import itertools, os
+import itertools, os, signal
 from whydocs.cli.main import exit_code
 from whydocs.publish.site import folder as site_folder
 count, original = itertools.count(1), site_folder.{step}
-def killed_after_some(*arguments, **options):
-    result = original(*arguments, **options)
+def stopped_after_some(*arguments):
+    original(*arguments)
     if next(count) == {calls}:
-        os._exit(9)
-    return result
-site_folder.{step} = killed_after_some
+        os.kill(os.getpid(), signal.{signal_name})
+site_folder.{step} = stopped_after_some
 exit_code(["site"])
 """
-    built.call(sys.executable, "-c", script, code=9)
-    killed = snapshot(built)
-    built.run("site")
-    assert killed == (before if step == "Draft.write" else snapshot(built))
+    project.call(sys.executable, "-c", script, code=-getattr(signal, signal_name))
 
 
-def test_where_folders_cannot_be_swapped_they_are_renamed(built, monkeypatch):
-    monkeypatch.setattr(site_folder, "_swap", lambda *folders: False)
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("step", ["Draft.write", "_delete", "replace_path"])
+def test_a_build_that_is_ended_at_any_step_leaves_the_old_site_or_the_new_one(built, step):
+    before = snapshot(built)
     built.log("use-disk", phase("Plan", "2026-02-01", NEW))
+    stop_a_build(built, step, 1, "SIGTERM")
+    ended = snapshot(built)
     built.run("site")
-    assert "Cache on disk" in page(built, "decisions").text
+    assert ended == (before if step == "Draft.write" else snapshot(built))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize(("step", "calls"), [("_delete", 1), ("replace_path", 1), ("replace_path", 20)])
+def test_the_next_build_repairs_what_a_kill_left_half_moved(built, step, calls):
+    before = snapshot(built)
+    log = built.log("use-disk", phase("Plan", "2026-02-01", NEW))
+    stop_a_build(built, step, calls, "SIGKILL")
+    assert snapshot(built) != before
+    shutil.rmtree(log.parent)
+    built.run("site")
+    assert snapshot(built) == before
     assert sorted(os.listdir(built.root)) == ["_site", "openspec"]
 
 
-def test_a_kill_between_the_two_renames_is_undone(built, monkeypatch):
-    before = snapshot(built)
-    (built.root / "_site").rename(built.root / "._site.whydocs-old")
-    fail_at_the_last_step(monkeypatch)
-    built.run("site", code=1)
-    assert snapshot(built) == before
+def test_a_build_leaves_the_folder_and_its_unchanged_files_where_they_are(built):
+    built.log("other", phase("Plan", "2026-01-06", "**Log in JSON** — b"))
+    built.run("site")
+    places = [built.root / "_site" / path for path in ("", "sessions", "sessions/add-cache/index.html", "404.html")]
+    before = [place.stat().st_ino for place in places]
+    shutil.rmtree(built.root / "openspec/changes/other")
+    built.run("site")
+    assert [place.stat().st_ino for place in places] == before
+    assert not (built.root / "_site/sessions/other").exists()
+
+
+def test_neither_a_link_nor_the_manifest_leads_a_build_out_of_the_site(built, tmp_path):
+    manifest = built.root / "_site/.whydocs-site"
+    built.write("notes.txt", "mine")
+    manifest.write_text(manifest.read_text().replace("[", '["../notes.txt",'))
+    built.run("site")
+    assert built.read("notes.txt") == "mine"
+    (built.root / "_site/sessions").rename(tmp_path / "elsewhere")
+    (built.root / "_site/sessions").symlink_to(tmp_path / "elsewhere")
+    built.log("use-disk", phase("Plan", "2026-02-01", NEW))
+    assert "sessions: whydocs did not write this" in built.run("site", code=2).stderr
+    assert not (tmp_path / "elsewhere/use-disk").exists()
+
+
+def test_a_build_does_not_make_the_next_command_list_the_files_again(project, monkeypatch):
+    project.log("add-cache", phase("Plan", "2026-01-05", OLD))
+    time.sleep(0.06)  # until the store trusts the files' stamps
+    project.run("site")
+    monkeypatch.delattr(survey, "_take_survey")
+    assert "pages" in project.run("site").stderr
 
 
 def test_a_terminal_gets_a_progress_bar(built):

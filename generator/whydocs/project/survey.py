@@ -5,6 +5,7 @@ import posixpath
 import re
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ from whydocs.system.checkout import common_directory, git_directory, work_tree
 # Git's index shows every tracked file. To notice new ones too, this many folders are checked, the shallowest first.
 _MOST_WATCHED = 300
 # Most of a project's folders lie here. Discovery lists them, and the search passes over them.
-_CHANGES = ("openspec/changes",)
+_CHANGES = "openspec/changes"
+_SITE = "_site"
 # A document, or a numbered file that may be a record in another format.
 _MAY_MATTER = re.compile(rf"(?:{'|'.join(map(re.escape, RECORD_ENDINGS))}|0\d\d[^/]*)$", re.I)
 
@@ -40,6 +42,7 @@ class _Records(NamedTuple):
 
 class _Kept(NamedTuple):
     snapshot: Snapshot
+    names_in_root: str  # as a key
     openspec_roots: list[str]
     records: _Records
 
@@ -49,7 +52,7 @@ _latest: dict[Path, _Kept] = {}
 
 def survey(root: Path) -> Survey:
     kept = _latest.get(root) or Shelf(root).read("survey", _Kept)
-    if kept is None or not kept.snapshot.is_current():
+    if kept is None or kept.names_in_root != _names_in(root) or not kept.snapshot.is_current():
         kept = _take_survey(root, kept.records if kept else None)
         if _may_keep(root):
             Shelf(root).write("survey", kept)
@@ -61,7 +64,8 @@ def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
     from whydocs.system.repository_files import folders_of, repository_files
 
     began = time.time_ns()
-    files = repository_files(root, without=_CHANGES)
+    names_in_root = _names_in(root)
+    files = repository_files(root, without=(_CHANGES, _SITE))
     folders = folders_of(files)
     parents = (posixpath.dirname(folder) for folder in folders if folder.endswith("/openspec"))
     openspec_roots = sorted(parent for parent in parents if holds_openspec(root / parent))
@@ -73,8 +77,15 @@ def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
     watched = [*shallow, *_empty_folders(root, shallow, folders), *map(posixpath.dirname, records.paths)]
     watched += os.fsdecode(records.opened.paths).split("\0")[:_MOST_WATCHED]
     watched += (path for path in files if path.endswith(".gitignore"))
-    snapshot = Snapshot.take([*(root / path for path in watched), *_files_of_git(root)], began)
-    return _Kept(snapshot, openspec_roots, records)
+    snapshot = Snapshot.take([*(root / path for path in watched if path), *_files_of_git(root)], began)
+    return _Kept(snapshot, names_in_root, openspec_roots, records)
+
+
+def _names_in(root: Path) -> str:
+    """They count in place of the folder's stamp, which every build of the site changes."""
+    with suppress(OSError):
+        return key_of(sorted(set(os.listdir(root)) - {_SITE}))
+    return ""
 
 
 def _find_records(

@@ -14,12 +14,12 @@ from whydocs.model.diagnostics import Diagnostic
 from whydocs.publish.pages.addresses import Addresses
 from whydocs.publish.pages.context import site_context
 from whydocs.publish.site.alongside import alongside, can_start_helper
-from whydocs.publish.site.changes import Progress, no_progress, own_templates
+from whydocs.publish.site.changes import Progress, own_templates
 from whydocs.publish.site.content import SiteContent
 from whydocs.publish.site.folder import Draft, replacing
 from whydocs.publish.site.frame import frame, is_frame_kept
 from whydocs.publish.site.theme import Theme
-from whydocs.store import Shelf
+from whydocs.store import Shelf, key_of
 
 _WORTH_A_HELPER = 200  # changes
 
@@ -68,7 +68,7 @@ def publish_site(
     builds_frame = not as_docs_tree and can_start_helper() and not is_frame_kept(project.root)
     with alongside(partial(frame, project.root)) if builds_frame else nullcontext():
         content = SiteContent(context, Shelf(project.root).section(purpose), progress)
-    with replacing(folder) as draft:
+    with replacing(folder, Shelf(project.root)) as draft:
         if as_docs_tree:
             from whydocs.publish.site.docs_tree import write_docs_tree
 
@@ -87,13 +87,12 @@ def _write_site(content: SiteContent, draft: Draft, progress: Progress) -> int:
     is_small_edit = len(changes) >= _WORTH_A_HELPER and content.changes.were_mostly_kept
     has_helper = is_small_edit and can_start_helper()
 
-    def write_changes_and_export() -> None:
-        _write_changes(content, theme, draft)
-        draft.write(*content.export_file())
+    def write_export() -> None:
+        draft.write(content.export_path, content.export())
 
-    helping = alongside(write_changes_and_export) if has_helper else nullcontext()
+    draft.add(content.export_path)  # a helper's draft is its own
     folders = []
-    with helping, index.indexing():  # on the other cores, while this one writes
+    with alongside(write_export) if has_helper else nullcontext(), index.indexing():  # on the other cores
         for page in content.list_pages():
             draft.write(f"{page.folder}index.html", theme.page(page))
             index.add_list_page(page)
@@ -101,19 +100,22 @@ def _write_site(content: SiteContent, draft: Draft, progress: Progress) -> int:
         folders += [folder for change_id in changes for folder in content.changes.folders(change_id)]
         draft.write_all(content.files_of_lists())
         draft.write_all(theme.files(folders))
-        if not has_helper:
-            _write_changes(content, theme, draft, progress)
+        _write_changes(content, theme, draft, progress)
         progress("Indexing", 0, 1)
     if not has_helper:
-        draft.write(*content.export_file())  # only now, or its memory would add to that of the index's workers
+        write_export()  # only now, or its memory would add to that of the index's workers
     draft.write_all(index.files())
     content.tidy_cache(index)
     return len(folders)
 
 
-def _write_changes(content: SiteContent, theme: Theme, draft: Draft, progress: Progress = no_progress) -> None:
+def _write_changes(content: SiteContent, theme: Theme, draft: Draft, progress: Progress) -> None:
     changes = content.context.catalog.changes
     for done, change_id in enumerate(changes, 1):
-        for page in content.changes.pages(change_id):
-            draft.write(f"{page.folder}index.html", theme.page(page))
+        key = key_of(theme.key, content.changes.pages_key(change_id))
+        paths = [f"{folder}index.html" for folder in content.changes.folders(change_id)]
+        for path in paths:
+            draft.add(path, key)
+        if not all(map(draft.is_up_to_date, paths)):
+            draft.write_all(zip(paths, map(theme.page, content.changes.pages(change_id)), strict=True))
         progress("Writing", done, len(changes))

@@ -45,6 +45,7 @@ class SiteContent:
         self.changes: RenderedChanges = RenderedChanges(context, cache, progress, earlier.changes if earlier else None)
         self._views = self.changes.views
         self.navigation = overview.navigation(context, self._views)  # each entry's title, with its page's folder
+        self.export_path = context.to.place(EXPORT)
 
     def pages(self) -> Iterator[SitePage]:
         yield from self.list_pages()
@@ -58,7 +59,7 @@ class SiteContent:
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Every file that is neither a page nor a part of the search index, with its path."""
         yield from self.files_of_lists()
-        yield self.export_file()
+        yield self.export_path, self.export()
 
     def files_of_lists(self) -> Iterator[tuple[str, bytes]]:
         """The images of list pages are known only once those pages have been made."""
@@ -67,8 +68,10 @@ class SiteContent:
         for path, content in overview.site_files(self.context, self._views):
             yield path, _as_bytes(content)
 
-    def export_file(self) -> tuple[str, bytes]:
-        return self.context.to.place(EXPORT), _export(self.context)
+    def export(self) -> bytes:
+        """The bytes of `export_json`, without the copies as text that take several times their memory."""
+        data = export_data(self.context.catalog, self.context.git_dates)
+        return msgspec.json.encode(data).replace(b"<", b"\\u003c") + b"\n"
 
     def search_index(self, *, full_text: bool) -> SearchIndex:
         """Under a team's own theme only the list of decisions uses our index, and it needs no `full_text`."""
@@ -89,11 +92,6 @@ def shared_file(path: str) -> bytes:
     """One of `STYLES` and `SCRIPTS`."""
     parts = (path, *_PAGES_SCRIPT_PARTS) if path == _PAGES_SCRIPT else (path,)
     return b"".join((shipped("site") / part).read_bytes() for part in parts)
-
-
-def _export(context: Context) -> bytes:
-    """The bytes of `export_json`, without the copies as text that take several times their memory."""
-    return msgspec.json.encode(export_data(context.catalog, context.git_dates)).replace(b"<", b"\\u003c") + b"\n"
 
 
 def _as_bytes(content: str | bytes | Path) -> bytes:

@@ -16,6 +16,7 @@ from urllib.parse import quote, urlsplit
 from whydocs.publish.pages.site import SitePage
 from whydocs.publish.site.content import SCRIPTS, STYLES, SiteContent, shared_file
 from whydocs.publish.site.frame import ROOT_SLOT, frame
+from whydocs.store import key_of
 from whydocs.system.templates import shipped
 
 NOT_FOUND = "404.html"
@@ -40,6 +41,8 @@ class Theme:
         self._site_url = f"{site_url.rstrip('/')}/" if site_url else None
         self.assets = _assets()
         self._texts_and_slots = _SLOT.split(frame(content.context.project.root))
+        # All that it adds to a page, apart from whydocs' own files.
+        self.key = key_of(self._context.name, self._context.to.index_name, self._site_url, self._navigation)
 
     def page(self, page: SitePage) -> bytes:
         root = "../" * page.folder.count("/") or "./"
