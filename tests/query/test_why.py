@@ -332,3 +332,12 @@ def test_a_secret_in_a_commit_subject_is_not_quoted(started):
     answer = started.run("why", "src/cache.py").stdout
     assert "add-cache: token [REDACTED" in answer
     assert token[:12] not in answer
+
+
+def test_a_deleted_file_and_a_deleted_folder_keep_their_ties(started):
+    started.write("src/old/lru.py", LINES)
+    started.commit("Add it")
+    started.git("rm", "-rq", "src/old")
+    started.commit("Remove it")
+    plan(started, "add-cache", "Keep `src/old/lru.py` small")
+    assert changes(started, "src/old/lru.py") == changes(started, "src/old") == ["add-cache"]

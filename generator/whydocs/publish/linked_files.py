@@ -16,7 +16,7 @@ def linked_findings(project: Project, catalog: Catalog) -> list[Diagnostic]:
     paths = [*catalog.specs, *catalog.merge_logs]
     paths += [path for change in catalog.changes.values() for path in change.documents]
     # Making the pages is slow, and an SVG is the only linked file that they read.
-    if not any(_names_an_svg(project.root / path) for path in paths):
+    if not any(_may_show_an_svg(project.root / path) for path in paths):
         return []
     from whydocs.publish.pages.context import site_context
     from whydocs.publish.site.content import SiteContent
@@ -30,7 +30,8 @@ def linked_findings(project: Project, catalog: Catalog) -> list[Diagnostic]:
     return sorted(context.findings)
 
 
-def _names_an_svg(file: Path) -> bool:
+def _may_show_an_svg(file: Path) -> bool:
     with suppress(FileError):  # the catalog reports a file that cannot be read
-        return b".svg" in read_bytes(file).lower()
+        text = read_bytes(file).lower()
+        return b".svg" in text and (b"![" in text or b"<img" in text)
     return False

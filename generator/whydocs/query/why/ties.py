@@ -88,10 +88,12 @@ def all_mentions(index: PathIndex) -> Iterator[tuple[str, memoryview]]:
         yield from opened(index.mentions, group).items()
 
 
-def text_ties(index: PathIndex, files: FileNames, paths: Iterable[str]) -> Iterator[Tie]:
+def text_ties(index: PathIndex, files: FileNames, paths: Iterable[str], *, were_files: bool) -> Iterator[Tie]:
+    """With `were_files`, the paths are known to be no folders, even if they are gone."""
     asked = {files.in_full(path_key(path)) for path in paths}
     above = {folder for path in asked for folder in folders_above(path)}
-    for key, packed in _worth_a_look(index, files, asked):
+    are_files = were_files or all(map(files.has, asked))
+    for key, packed in _worth_a_look(index, asked) if are_files else all_mentions(index):
         for mention in msgpack.decode(packed, type=list[Mention]):
             full = files.in_full(key, mention.base)
             if mention.kind == "folder":
@@ -156,11 +158,8 @@ def _shared_out(index: PathIndex, tie: Tie) -> Tie:
     return tie._replace(strength=tie.strength * _focus(decisions, _FOCUSED_DECISIONS))
 
 
-def _worth_a_look(index: PathIndex, files: FileNames, asked: Collection[str]) -> Iterator[tuple[str, memoryview]]:
-    """A quick first test, which spares most keys the real one."""
-    if not all(map(files.has, asked)):
-        yield from all_mentions(index)
-        return
+def _worth_a_look(index: PathIndex, asked: Collection[str]) -> Iterator[tuple[str, memoryview]]:
+    """A quick first test for files, which spares most keys the real one."""
     parts = {part for path in asked for part in path.split("/")}
     for group in sorted({_PATTERNS, *map(mention_group, parts)}):
         for key, packed in opened(index.mentions, group).items():

@@ -32,13 +32,16 @@ class Tracer:
         """The strongest first. `writers` are the commits that wrote the place's lines."""
         paths = [place.path]
         ties: list[Tie] = []
+        was_a_file = False
         if self._history:
-            found = trail(self._history, place.path, is_folder=(self.root / place.path).is_dir())
+            is_folder = (self.root / place.path).is_dir()
+            found = trail(self._history, place.path, is_folder=is_folder)
+            was_a_file = not is_folder and bool(found.commits or found.old_names)
             paths += found.old_names
             ties += commit_ties(self.index, found.commits, place.path)
             for writer in writers:
                 ties += line_ties(self.index, writer, self._telling_merge(writer, self._history), place.label)
-        ties += text_ties(self.index, self._files, paths)
+        ties += text_ties(self.index, self._files, paths, were_files=was_a_file)
         return ranked(self.index, ties, paths)
 
     def writers(self, path: str, lines: tuple[int, int]) -> list[Commit]:
