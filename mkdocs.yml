@@ -36,6 +36,7 @@ nav:
       - guides/secrets.md
   - Keep it true:
       - guides/verify.md
+      - guides/explain.md
       - guides/audit.md
       - guides/marks.md
       - guides/reviewing.md

@@ -35,7 +35,9 @@ def _detail_options(command: Callable[..., int]) -> Callable[..., int]:
     "--kind",
     "kinds",
     multiple=True,
-    type=click.Choice(["decision", "alternative", "question", "proposal", "requirement"], case_sensitive=False),
+    type=click.Choice(
+        ["decision", "alternative", "question", "proposal", "requirement", "answer"], case_sensitive=False
+    ),
     help="Only results of this kind. May be repeated.",
 )
 @_detail_options
@@ -57,7 +59,7 @@ def command(
     wants_json: bool,
     **details: tuple[str, ...],
 ) -> int:
-    """Find decisions, requirements, rejected alternatives, open questions and proposals, best first.
+    """Find decisions, requirements, answers from the code, rejected alternatives, open questions and proposals.
 
     TERMS is any text, such as a few words or a whole question. Put -- before a term that starts with a hyphen.
     With a filter and no terms, all that passes the filter is listed.

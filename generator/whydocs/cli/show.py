@@ -15,7 +15,8 @@ def command(start: Path, reference: str, wants_json: bool) -> int:
     """Print a decision with its standing, its alternatives and what holds now.
 
     REF is <change>#<phase>/D<n>, or <change>#D<n> where only one phase has that number, or ADR-<n>.
-    <change> or <change>#<phase> lists what that records, and specs/<capability> its requirements.
+    <change> or <change>#<phase> lists what that records, and specs/<capability> its requirements and
+    how it works. specs/ tells how the whole system works.
     A requirement's reference prints it with the changes and decisions behind it.
     """
     from whydocs.query.show import story_data

@@ -32,9 +32,9 @@ _DETAIL_KEYS = ", ".join(detail.key for detail in DETAILS)
 
 
 class Search(Tool):
-    """Find decisions, requirements, rejected alternatives, open questions and proposals, best first. Rely on a decision
-    only if its `standing` is in-force or amended; `holds_now` names what replaced a superseded one. `fits: false` means
-    that a result only shares a word with the query."""
+    """Find decisions, requirements, answers from the code, rejected alternatives, open questions and proposals, best
+    first. Rely on a decision only if its `standing` is in-force or amended; `holds_now` names what replaced a
+    superseded one. `fits: false` means that a result only shares a word with the query."""
 
     name = "search"
     query: Annotated[str, described("A question or a few words. Naming the feature helps most")]
@@ -57,8 +57,9 @@ class Search(Tool):
 
 class Show(Tool):
     """One decision in full: its rationale, standing, alternatives, marks, what it replaced, and what holds now.
-    For a change's id or `<change>#<phase>`, a list of what it records. For `specs/<capability>`, its requirements;
-    for a requirement's `ref`, its text and the changes and decisions behind it."""
+    For a change's id or `<change>#<phase>`, a list of what it records. For `specs/<capability>`, its requirements
+    and how it works; for `specs/`, how the whole system works; for a requirement's `ref`, its text and the
+    changes and decisions behind it."""
 
     name = "show"
     ref: Reference

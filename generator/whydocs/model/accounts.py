@@ -43,9 +43,13 @@ class Account(NamedTuple):
 
     @property
     def answers(self) -> list[Answer]:
+        return [answer for answer in self.all_answers if answer.found.current]
+
+    @property
+    def all_answers(self) -> list[Answer]:
+        """With those that have lapsed."""
         anchors = UniqueNames("-")
-        every = [Answer(self.subject, anchors.claim(f"how-{phase_slug(each.question)}"), each) for each in self.replies]
-        return [answer for answer in every if answer.found.current]
+        return [Answer(self.subject, anchors.claim(f"how-{phase_slug(each.question)}"), each) for each in self.replies]
 
     @property
     def lapsed(self) -> int:

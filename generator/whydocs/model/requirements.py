@@ -50,6 +50,14 @@ class Requirement(NamedTuple):
         return self.verification is not None and self.verification.confirms
 
     @property
+    def warning(self) -> str:
+        """What whoever relies on its text must know, or nothing."""
+        found = self.verification
+        if found is None or not (self.is_drifted or found.caveat):
+            return ""
+        return f"{found.caveat or f'The code differs: {found.why}'} {found.lapse}".strip()
+
+    @property
     def name(self) -> str:
         return self.written.name
 
@@ -65,6 +73,15 @@ class Requirement(NamedTuple):
 def capability_ref(name: str) -> str:
     """A change may bear the name of a capability."""
     return f"specs/{name}"
+
+
+def subject_of(ref: str) -> str:
+    """The capability, or the system, in the reference of a requirement or an answer."""
+    return ref.removeprefix("specs/").rpartition("#")[0]
+
+
+def project_of(subject: str) -> str | None:
+    return subject.rpartition(":")[0] or None
 
 
 def capability_path(name: str) -> str:

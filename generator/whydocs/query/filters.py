@@ -8,6 +8,7 @@ from whydocs.model.config import Config
 from whydocs.model.details import DETAILS
 from whydocs.model.diagnostics import Problem
 from whydocs.model.errors import UsageError, did_you_mean
+from whydocs.model.requirements import project_of, subject_of
 from whydocs.model.text import one_line
 from whydocs.query.search.findings import Finding
 
@@ -40,8 +41,8 @@ class Filters(NamedTuple):
             decision = catalog.decisions[finding.ref]
             return self.admit_decision(decision) and any(map(self._has_details, catalog.with_twin(decision)))
         # Only a decision has a standing or details.
-        owner = catalog.changes[finding.change] if finding.change else catalog.capabilities[finding.capabilities[0]]
-        return not self.standings and not self.details and self._admit_project(owner.project)
+        project = catalog.changes[finding.change].project if finding.change else project_of(subject_of(finding.ref))
+        return not self.standings and not self.details and self._admit_project(project)
 
     def admit_decision(self, decision: CatalogDecision) -> bool:
         if self.standings and decision.standing not in self.standings:

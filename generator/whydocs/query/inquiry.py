@@ -66,11 +66,13 @@ class Inquiry:
         return show(self.catalog, reference)
 
     def spec(self, reference: str) -> ShownSpec | None:
-        """A capability or one of its requirements. None for any other reference."""
+        """A capability or a whole system, or one of its requirements or answers. None for any other reference."""
         written, _, anchor = reference.partition("#")
         name = written.removeprefix("specs/")
         is_a_spec = name != written or not anchor
-        if not is_a_spec or written in self.catalog.changes or name not in self.catalog.capabilities:
+        if not is_a_spec or written in self.catalog.changes:
+            return None
+        if name not in self.catalog.capabilities and (name == written or name not in self.catalog.accounts):
             return None
         from whydocs.query.requirements import show_spec
 

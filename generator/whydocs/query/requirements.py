@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from textwrap import indent
 from typing import NamedTuple
 
+from whydocs.model.accounts import Account, Answer, account_data, answer_data
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.decision_json import decision_data
 from whydocs.model.errors import WhydocsError, did_you_mean
 from whydocs.model.requirements import Requirement, capability_ref, requirement_data
 from whydocs.model.text import one_line, printable
-from whydocs.query.wording import cited, history_lines
+from whydocs.query.wording import ANSWER_WORDS, answer_lines, cited, evidence_line, history_lines, requirement_words
 from whydocs.text.rarity import rarity
 from whydocs.text.words import subject_stems
 
@@ -63,10 +64,14 @@ class ShownSpec(NamedTuple):
 
 
 def show_spec(catalog: Catalog, capability: str, anchor: str) -> ShownSpec:
-    """One requirement or, without an anchor, all of a capability."""
+    """One requirement or answer or, without an anchor, all of a capability or a system."""
     own = {each.anchor: each for each in catalog.requirements.get(capability, ())}
     if not anchor:
         return _capability(catalog, capability, list(own.values()))
+    account = catalog.accounts.get(capability)
+    for answer in account.all_answers if account else ():
+        if answer.anchor == anchor:
+            return _answer(answer)
     if anchor not in own:
         raise WhydocsError(one_line(f"{capability} has no requirement '{anchor}'{did_you_mean(anchor, own)}"))
     requirement = own[anchor]
@@ -79,7 +84,12 @@ def show_spec(catalog: Catalog, capability: str, anchor: str) -> ShownSpec:
 
 def _requirement_blocks(requirement: Requirement, decisions: list[CatalogDecision]) -> Iterator[str]:
     written = requirement.written
-    yield f"{written.name}\n{requirement.ref} · requirement\n{requirement.path}:{written.line}"
+    facts = " · ".join(filter(None, [requirement.ref, "requirement", requirement_words(requirement)]))
+    yield f"{written.name}\n{facts}\n{requirement.path}:{written.line}"
+    if found := requirement.verification:
+        yield one_line(f"{found.finding} {found.why} {found.lapse}")
+        if found.places:
+            yield evidence_line(found)
     yield from (indent(text, "  ") for text in (written.statement, written.scenarios) if text)
     yield "\n".join(history_lines(requirement)) or "No change is known to have written it."
     if decisions:
@@ -87,11 +97,34 @@ def _requirement_blocks(requirement: Requirement, decisions: list[CatalogDecisio
         yield "\n".join(["Decisions of these changes that share its words", *lines])
 
 
+def _answer(answer: Answer) -> ShownSpec:
+    if not answer.found.current:
+        raise WhydocsError(one_line(f"the code behind {answer.ref} has changed; run 'whydocs explain' to ask again"))
+    lines = [answer.found.question, f"{answer.ref} · {ANSWER_WORDS} · {answer.found.date}", "", *answer_lines(answer)]
+    return ShownSpec(answer_data(answer) | {"kind": "answer"}, printable("\n".join(lines)))
+
+
 def _capability(catalog: Catalog, name: str, requirements: list[Requirement]) -> ShownSpec:
-    spec = catalog.specs.get(catalog.capabilities[name].spec or "")
+    capability, account = catalog.capabilities.get(name), catalog.accounts.get(name)
+    spec = catalog.specs.get(capability.spec or "") if capability else None
     purpose = "\n\n".join(entry.text for entry in spec.preamble) if spec else ""
-    listed = "\n".join(f"{each.ref}\n  {each.name}" for each in requirements)
-    blocks = [name, indent(purpose, "  "), listed or "The main specs hold no requirement of it."]
-    data: dict[str, object] = {"kind": "capability", "ref": capability_ref(name), "title": name, "purpose": purpose}
+    title = name if capability else f"{name} The system as a whole".strip()
+    blocks = [title, indent(purpose, "  "), *(_account_blocks(account) if account else ())]
+    if capability:
+        blocks.append("\n".join(map(_listed, requirements)) or "The main specs hold no requirement of it.")
+    data: dict[str, object] = {"kind": "capability", "ref": capability_ref(name), "title": title, "purpose": purpose}
     data["requirements"] = list(map(requirement_data, requirements))
+    data["account"] = account and account_data(account)
     return ShownSpec(data, printable("\n\n".join(filter(None, blocks))))
+
+
+def _listed(requirement: Requirement) -> str:
+    words = requirement_words(requirement)
+    return f"{requirement.ref}\n  {requirement.name}{f' ({words})' if words else ''}"
+
+
+def _account_blocks(account: Account) -> Iterator[str]:
+    state = "Not in use" if account.is_unused else "How it works today"
+    yield one_line(f"{state}, in a model's words ({account.overall.date}): {account.summary}")
+    for answer in account.answers:
+        yield "\n  ".join([one_line(answer.found.question), *answer_lines(answer)])

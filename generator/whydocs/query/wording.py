@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 
 from whydocs.markdown.excerpt import title_excerpt
+from whydocs.model.accounts import Answer
 from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.marks import Mark, MarkKind
 from whydocs.model.requirements import Requirement
+from whydocs.model.standing import STANDING_WORDS, VERIFIED_WORD
 from whydocs.model.text import one_line
 from whydocs.model.verification import Verification
+
+ANSWER_WORDS = "a model's answer from the code"
 
 _TITLE_CHARACTERS = 160
 _PROPOSED_CHANGE = "Proposed change"
@@ -101,6 +105,25 @@ def statement_line(decision: CatalogDecision) -> str:
     """Empty if there is none."""
     statement = decision.verification and decision.verification.statement
     return one_line(f"In a model's words: {statement}") if statement else ""
+
+
+def requirement_words(requirement: Requirement) -> str:
+    """Those of a decision's standing, or nothing if the code says nothing on it."""
+    if requirement.is_drifted:
+        return STANDING_WORDS["drifted"]
+    return VERIFIED_WORD if requirement.is_verified else ""
+
+
+def warning_lines(requirement: Requirement) -> Iterator[str]:
+    if requirement.warning and requirement.verification:
+        yield one_line(requirement.warning)
+        if requirement.verification.places:
+            yield evidence_line(requirement.verification)
+
+
+def answer_lines(answer: Answer) -> Iterator[str]:
+    yield one_line(answer.found.why)
+    yield evidence_line(answer.found)
 
 
 def history_lines(requirement: Requirement) -> Iterator[str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import quote, urlencode
 
+from whydocs.model.accounts import account_folder
 from whydocs.model.catalog import CatalogDecision, change_folder
 from whydocs.model.requirements import capability_folder
 from whydocs.publish.pages.site import ROOT
@@ -40,6 +41,9 @@ class Addresses:
 
     def capability(self, name: str) -> str:
         return self.link(capability_folder(name))
+
+    def account(self, subject: str) -> str:
+        return self.link(account_folder(subject))
 
     def project(self, name: str) -> str:
         return self.link(project_folder(name))

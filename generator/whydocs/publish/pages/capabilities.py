@@ -9,6 +9,7 @@ from whydocs.markdown.html import Surroundings, join_blocks
 from whydocs.model.catalog import Capability, CatalogDecision
 from whydocs.model.requirements import capability_folder
 from whydocs.model.standing import STANDING_WORDS, STANDINGS, holds
+from whydocs.publish.pages.accounts import Answers
 from whydocs.publish.pages.chains import find_chains
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
@@ -25,35 +26,44 @@ _MOST_GROUPS_ON_A_PAGE = 200
 _LONGEST_OPEN_CHAIN = 5
 _MOST_IN_A_GROUP = 50
 _KEY_DECISIONS = 5
+_SEARCHED = ("how", "requirements")  # the search finds a decision on its change's page
 _ROWS_SHOWN_AT_FIRST = 30  # about a minute's reading; later groups start folded
 
 
-def capability_pages(context: Context, views: Mapping[str, ChangeView], summaries: list[Summary]) -> Iterator[SitePage]:
+def capability_pages(
+    context: Context, views: Mapping[str, ChangeView], summaries: list[Summary], answers: Answers
+) -> Iterator[SitePage]:
     yield from _index_pages(context, summaries)
     key_decisions = KeyDecisions(context)
     for summary in summaries:
         capability = context.catalog.capabilities[summary.name]
         page = SitePage(capability_folder(summary.name), summary.name, "", "Capabilities")
-        items = [*_explanation(context, capability, key_decisions), *_Contents(context, views, summary.name).items()]
+        items = list(_explanation(context, capability, key_decisions, answers))
+        items += _Contents(context, views, summary.name).items()
         pages = Pages(context, page, items, _MOST_GROUPS_ON_A_PAGE)
         rendered = pages.render(
             "capability.html",
             capability=capability,
             summary=summary,
             purpose=_purpose(context, capability),
+            searched=_SEARCHED,
             starts=pages.starts(),
             moved=_moved(pages),
         )
         for page, own in zip(rendered, pages.items, strict=True):
-            yield page._replace(searchable=own is pages.items[0] or any(item.group == "requirements" for item in own))
+            yield page._replace(searchable=own is pages.items[0] or any(item.group in _SEARCHED for item in own))
 
 
 def _index_pages(context: Context, summaries: list[Summary]) -> Iterator[SitePage]:
     tile = context.macros("capability_parts.html").tile
-    groups: dict[str, list[Summary]] = {"In the main specs": [], "Only in changes": [], "Retired": []}
+    groups: dict[str, list[Summary]] = {
+        title: [] for title in ("In the main specs", "Only in changes", "Not in use", "Retired")
+    }
     for summary in summaries:
         if summary.retired:
             groups["Retired"].append(summary)
+        elif summary.is_unused:
+            groups["Not in use"].append(summary)
         elif summary.proposed:
             groups["Only in changes"].append(summary)
         else:
@@ -75,17 +85,22 @@ def _purpose(context: Context, capability: Capability) -> Markup:
     return join_blocks(entry_block(entry, around) for entry in context.catalog.specs[capability.spec].preamble)
 
 
-def _explanation(context: Context, capability: Capability, key_decisions: KeyDecisions) -> Iterator[Item]:
-    """What a page opens with: the key decisions, where the code differs, and the requirements."""
+def _explanation(
+    context: Context, capability: Capability, key_decisions: KeyDecisions, answers: Answers
+) -> Iterator[Item]:
+    """What a page opens with: the key decisions, where the code differs, how it works, and the requirements."""
     macros = context.macros("capability_parts.html")
     decisions = context.by_capability.get(capability.name, [])
     requirements = context.catalog.requirements.get(capability.name, ())
     is_list_short = not requirements and len(decisions) <= _KEY_DECISIONS  # and so all in view
     if not is_list_short and (statements := key_decisions.among(decisions, _KEY_DECISIONS, capability.name)):
         yield Item(macros.key_decisions(statements), "key")
-    drifted = [decision for decision in decisions if decision.standing == "drifted"]
-    for decision in (*drifted, *filter(differs_in_a_detail, decisions)):
-        yield Item(macros.difference(decision), "differs")
+    yield from (Item(macros.difference(each), "differs") for each in decisions if each.standing == "drifted")
+    if untrue := [each for each in requirements if each.warning]:
+        yield Item(macros.untrue_requirements(untrue), "differs")
+    yield from (Item(macros.difference(each), "differs") for each in filter(differs_in_a_detail, decisions))
+    if account := context.catalog.accounts.get(capability.name):
+        yield from (Item(html, "how") for html in answers.html(account))
     if capability.spec is None or not requirements:
         return
     around = _surroundings(context, capability, capability.spec)

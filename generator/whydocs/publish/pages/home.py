@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from whydocs.model.catalog import CatalogDecision, Change
+from whydocs.model.verification import Importance
 from whydocs.publish.pages.activity import activity, chart_unit
 from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.changes import ChangeView
@@ -69,6 +70,9 @@ def digest(
         "lately": list(islice(_lately(context, changes), _LATEST_CHANGES)),
         "reversals": list(islice(filter(context.took_effect, lasting), _REVERSALS)),
         "drifted": drifted[:_DIFFERENCES],
+        "untrue_specs": [summary for summary in summaries if summary.drifted_requirements],
+        "is_explained": any(summary.account for summary in summaries),
+        "lapsed_answers": sum(summary.account.lapsed for summary in summaries if summary.account),
         "standings": Counter(map(badge_of, decisions)),
         "checked": sum(decision.checked_on is not None for decision in decisions),
         "doubted": sum(bool(decision.doubted_by) and decision.holds for decision in decisions),
@@ -77,10 +81,10 @@ def digest(
 
 
 def _parts(summaries: list[Summary]) -> list[Summary]:
-    """What the system has today, the largest first. Without main specs, the changes' capabilities must do."""
-    living = [summary for summary in summaries if not summary.retired]
-    specified = [summary for summary in living if not summary.proposed]
-    described = [each for each in specified or living if each.purpose or each.requirements or each.total]
+    """What the system has today, by a judge's word and then by size. Without main specs, the changes' must do."""
+    living = [summary for summary in summaries if not (summary.retired or summary.is_unused)]
+    specified = [summary for summary in living if summary.today or not summary.proposed]
+    described = [each for each in specified or living if _size(each) or each.purpose]
     # Namesakes, such as mobile-auth and mobile-ui, share their weight. Or one family would stand for the whole system.
     namesakes: Counter[str] = Counter()
     weights = {}
@@ -88,11 +92,18 @@ def _parts(summaries: list[Summary]) -> list[Summary]:
         family = summary.name.partition("-")[0]
         namesakes[family] += 1
         weights[summary.name] = _size(summary) / sqrt(namesakes[family])
-    return sorted(described, key=lambda summary: -weights[summary.name])
+    return sorted(described, key=lambda summary: (_rank(summary), -weights[summary.name]))
 
 
 def _size(summary: Summary) -> float:
-    return (summary.requirements + summary.total) * (1 if summary.purpose else _WITHOUT_PURPOSE)
+    answers = len(summary.account.replies) if summary.account else 0
+    is_described = summary.purpose or summary.today
+    return (summary.requirements + summary.total + answers) * (1 if is_described else _WITHOUT_PURPOSE)
+
+
+def _rank(summary: Summary) -> int:
+    importance = summary.account and summary.account.overall.importance
+    return get_args(Importance).index(importance or "normal")
 
 
 def _lately(context: Context, changes: Sequence[Change]) -> Iterator[_Lately]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from whydocs.model.accounts import account_folder, is_system
 from whydocs.model.catalog import CatalogDecision
 from whydocs.model.requirements import Requirement, capability_path
 from whydocs.publish.pages.addresses import root_from
@@ -22,7 +23,7 @@ def files_for_agents(
 ) -> Iterator[tuple[str, str]]:
     """Each with its path on the site."""
     suffix = context.to.markdown_suffix
-    with_content = [summary for summary in summaries if summary.total or summary.requirements]
+    with_content = [summary for summary in summaries if summary.total or summary.requirements or summary.account]
     copies = [(each, f"llms/{capability_path(each.name)}{suffix}") for each in with_content]
     for summary, path in copies:
         entries = _entries(views, context.by_capability.get(summary.name, []))
@@ -33,9 +34,21 @@ def files_for_agents(
     if others:
         entries = _entries(views, others)
         yield _file(context, others_path, "capability.md", summary=None, entries=entries, requirements=())
+    systems = {}
+    for subject, account in context.catalog.accounts.items():
+        if is_system(subject):
+            systems[subject] = f"{account_folder(subject)}llms{suffix}"
+            yield _file(context, systems[subject], "system.md", account=account)
     purpose = introduction(context)
     yield _file(
-        context, _INDEX, "llms.txt", purpose=purpose, copies=copies, others=len(others), others_path=others_path
+        context,
+        _INDEX,
+        "llms.txt",
+        purpose=purpose,
+        systems=systems,
+        copies=copies,
+        others=len(others),
+        others_path=others_path,
     )
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from whydocs.publish.pages import lists
+from whydocs.model.accounts import account_folder, system_name
+from whydocs.publish.pages import accounts, lists
 from whydocs.publish.pages.capabilities import capability_pages
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
@@ -20,7 +21,10 @@ from whydocs.publish.pages.targets import diagram_script_copies
 
 def navigation(context: Context, views: Mapping[str, ChangeView]) -> dict[str, str]:
     """Each entry's title, with its page's folder."""
-    folders = {"Overview": "", "Decisions": "decisions/"}
+    folders = {"Overview": ""}
+    if system_name(None) in context.catalog.accounts:
+        folders[accounts.SECTION] = account_folder(system_name(None))
+    folders["Decisions"] = "decisions/"
     if context.catalog.projects:
         folders["Projects"] = "projects/"
     if context.catalog.capabilities or not context.has_only_records:
@@ -41,7 +45,9 @@ def list_pages(context: Context, views: Mapping[str, ChangeView]) -> Iterator[Si
     yield home_page(context, views, summaries)
     yield from decision_pages(context, views)
     yield from project_pages(context, views, summaries)
-    yield from capability_pages(context, views, summaries)
+    answers = accounts.Answers(context)
+    yield from accounts.system_pages(context, answers)
+    yield from capability_pages(context, views, summaries, answers)
     yield from lists.session_pages(context, views)
     yield from lists.question_pages(context, views)
     yield from lists.gap_pages(context, views)

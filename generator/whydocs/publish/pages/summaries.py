@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from whydocs.markdown.html import plain_title
+from whydocs.model.accounts import Account
 from whydocs.model.catalog import Capability, CatalogDecision
 from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.context import Context
@@ -29,6 +30,19 @@ class Summary(NamedTuple):
     standings: Counter[str]  # by badge
     inferred: int
     details: int  # how many differ from the code in a detail
+    account: Account | None
+    verified_requirements: int
+    drifted_requirements: int
+    unchecked_requirements: int
+
+    @property
+    def today(self) -> str:
+        """What a judge found that it does, or nothing."""
+        return self.account.summary if self.account else ""
+
+    @property
+    def is_unused(self) -> bool:
+        return self.account is not None and self.account.is_unused
 
     @property
     def total(self) -> int:
@@ -54,6 +68,10 @@ def summarize_capabilities(context: Context) -> list[Summary]:
             standings=Counter(map(badge_of, decisions)),
             inferred=sum(map(context.listing.is_inferred, decisions)),
             details=sum(map(differs_in_a_detail, decisions)),
+            account=context.catalog.accounts.get(name),
+            verified_requirements=sum(each.is_verified for each in requirements),
+            drifted_requirements=sum(each.is_drifted for each in requirements),
+            unchecked_requirements=sum(not (each.verification and each.verification.current) for each in requirements),
         )
         summaries.append(summary)
     return summaries

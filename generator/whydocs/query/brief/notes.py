@@ -11,8 +11,15 @@ from whydocs.model.standing import Standing
 from whydocs.model.text import one_line
 from whydocs.query import UNCHECKED
 from whydocs.query.brief.budget import Note, Topic, layout
-from whydocs.query.search.answer import Hit, hit_data
-from whydocs.query.wording import code_lines, later_decisions, link_line, remarks, without_twins
+from whydocs.query.search.answer import Hit, hit_data, requirement_of
+from whydocs.query.wording import (
+    code_lines,
+    later_decisions,
+    link_line,
+    remarks,
+    requirement_words,
+    without_twins,
+)
 from whydocs.text.words import stems
 
 TITLE_CHARACTERS = 160
@@ -44,8 +51,9 @@ class Brief(NamedTuple):
 
 
 def logged_topics(catalog: Catalog, hits: Sequence[Hit]) -> list[Topic]:
-    relevant = _relevant(catalog, [hit for hit in hits if hit.finding.kind != "requirement"])
+    relevant = _relevant(catalog, [hit for hit in hits if hit.finding.change])
     required = [hit for hit in hits if hit.finding.kind == "requirement" and hit.fits][:_MOST_OTHERS]
+    answered = [hit for hit in hits if hit.finding.kind == "answer" and hit.fits][:_MOST_OTHERS]
     decisions = [catalog.decisions[hit.finding.ref] for hit in relevant if hit.finding.kind == "decision"]
 
     def notes_of(standing: Standing) -> list[Note]:
@@ -64,6 +72,7 @@ def logged_topics(catalog: Catalog, hits: Sequence[Hit]) -> list[Topic]:
         Topic("drifted", "Code differs, not settled", notes_of("drifted"), delay=1),
         Topic("unclear", "Status unclear, not settled", notes_of("unclear"), delay=1),
         Topic("requirements", "The specs require", [_requirement(catalog, hit) for hit in required], delay=3),
+        Topic("answers", "How it works, in a model's words", [_answer(catalog, hit) for hit in answered], delay=3),
         Topic("rejected", "Already rejected", rejected, delay=2),
         Topic("superseded", "Superseded", notes_of("superseded"), delay=1),
         Topic("retired", "Retired", notes_of("retired"), delay=3),
@@ -133,8 +142,15 @@ def _rejected(catalog: Catalog, hits: Iterable[Hit]) -> Iterator[Note]:
 
 def _requirement(catalog: Catalog, hit: Hit) -> Note:
     finding = hit.finding
+    requirement = requirement_of(catalog, finding)
     statement = text_excerpt(finding.rationale, REASON_CHARACTERS)
-    return Note(_cited(finding.title, [finding.ref]), statement, hit_data(catalog, hit))
+    facts = [finding.ref, requirement_words(requirement)]
+    return Note(_cited(finding.title, facts), f"{statement} {requirement.warning}".strip(), hit_data(catalog, hit))
+
+
+def _answer(catalog: Catalog, hit: Hit) -> Note:
+    finding = hit.finding
+    return Note(_cited(finding.title, [f"{finding.path}:{finding.line}"]), finding.rationale, hit_data(catalog, hit))
 
 
 def _deciders(catalog: Catalog, hit: Hit) -> list[CatalogDecision]:

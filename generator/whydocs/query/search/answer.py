@@ -4,13 +4,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from whydocs.markdown.excerpt import text_excerpt, title_excerpt
+from whydocs.model.accounts import Answer, answer_data
 from whydocs.model.catalog import Catalog, Change
 from whydocs.model.decision_json import decision_data
-from whydocs.model.requirements import Requirement, requirement_data
+from whydocs.model.requirements import Requirement, project_of, requirement_data, subject_of
 from whydocs.model.text import one_line
 from whydocs.query.search.findings import Finding
 from whydocs.query.search.ranking import FITTING_SHARE
-from whydocs.query.wording import history_lines, remarks, standing_lines, statement_line
+from whydocs.query.wording import (
+    ANSWER_WORDS,
+    answer_lines,
+    history_lines,
+    remarks,
+    requirement_words,
+    standing_lines,
+    statement_line,
+    warning_lines,
+)
 
 _EXCERPT_CHARACTERS = 300
 _JUDGED_HITS = 5
@@ -63,11 +73,13 @@ def hit_data(catalog: Catalog, hit: Hit) -> dict[str, object]:
 
 
 def finding_data(catalog: Catalog, finding: Finding) -> dict[str, object]:
-    if finding.kind == "requirement":
-        requirement = requirement_of(catalog, finding)
-        project = catalog.capabilities[requirement.capability].project
+    if not finding.change:
+        if finding.kind == "requirement":
+            own = requirement_data(requirement_of(catalog, finding))
+        else:
+            own = answer_data(answer_of(catalog, finding))
         lacking: dict[str, object] = {"change": None, "holds_now": [], "twin": None, "standing": None, "stage": None}
-        return finding._asdict() | requirement_data(requirement) | lacking | {"project": project}
+        return finding._asdict() | own | lacking | {"project": project_of(subject_of(finding.ref))}
     change = catalog.changes[finding.change]
     data: dict[str, object] = {"kind": finding.kind}
     if finding.kind == "decision":
@@ -86,9 +98,17 @@ def requirement_of(catalog: Catalog, finding: Finding) -> Requirement:
     return next(each for each in catalog.requirements[finding.capabilities[0]] if each.ref == finding.ref)
 
 
+def answer_of(catalog: Catalog, finding: Finding) -> Answer:
+    return next(each for each in catalog.accounts[subject_of(finding.ref)].answers if each.ref == finding.ref)
+
+
 def finding_lines(catalog: Catalog, finding: Finding) -> Iterator[str]:
     yield one_line(finding.ref) + f"  ({one_line(', '.join(_facts(catalog, finding)))})"
     yield f"  {title_excerpt(finding.title, _EXCERPT_CHARACTERS)}"
+    if finding.kind == "answer":
+        # Whole, since its last words may be the exception.
+        yield from (f"  {line}" for line in answer_lines(answer_of(catalog, finding)))
+        return
     if finding.rationale:
         yield f"  {text_excerpt(finding.rationale, _EXCERPT_CHARACTERS)}"
     place = f"{finding.path}:{finding.line}"
@@ -99,7 +119,8 @@ def finding_lines(catalog: Catalog, finding: Finding) -> Iterator[str]:
         if decision.twin:
             place += f", and as {decision.twin}"
     elif finding.kind == "requirement":
-        yield from (f"  {line}" for line in history_lines(requirement_of(catalog, finding)))
+        requirement = requirement_of(catalog, finding)
+        yield from (f"  {line}" for line in (*warning_lines(requirement), *history_lines(requirement)))
     yield f"  {one_line(place)}"
 
 
@@ -108,7 +129,9 @@ def _facts(catalog: Catalog, finding: Finding) -> list[str]:
         decision = catalog.decisions[finding.ref]
         facts = [decision.standing_words, finding.date, *finding.capabilities, *remarks(decision)]
     elif finding.kind == "requirement":
-        facts = [finding.kind]
+        facts = [finding.kind, requirement_words(requirement_of(catalog, finding))]
+    elif finding.kind == "answer":
+        facts = [ANSWER_WORDS, finding.date]
     else:
         facts = [_kind_words(finding, catalog.changes[finding.change]), finding.date, *finding.capabilities]
     return [fact for fact in facts if fact]

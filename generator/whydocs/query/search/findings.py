@@ -1,4 +1,4 @@
-"""What a search can find: decisions, rejected alternatives, open questions, proposals and requirements."""
+"""What a search can find: decisions, rejected alternatives, open questions, proposals, requirements and answers."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,13 +8,13 @@ from whydocs.model.catalog import Catalog, CatalogDecision, Change, Phase
 from whydocs.model.records import Alternative
 from whydocs.resolve.questions import OpenQuestion, open_questions
 
-Kind = Literal["decision", "alternative", "question", "proposal", "requirement"]
+Kind = Literal["decision", "alternative", "question", "proposal", "requirement", "answer"]
 
 
 class Finding(NamedTuple):
     kind: Kind
     ref: str  # a decision's or a requirement's reference, a proposal's change, else `<change>#<phase>`
-    change: str  # empty for a requirement
+    change: str  # empty for a requirement or an answer
     date: str | None
     title: str
     rationale: str

@@ -1,11 +1,12 @@
-"""Finds requirements. They have an index of their own, so that they change no decision's score."""
+"""Finds requirements, and a judge's answers. With an index of their own, they change no decision's score."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import chain
 
+from whydocs.model.accounts import Answer, is_system
 from whydocs.model.catalog import Catalog
-from whydocs.model.requirements import Requirement
+from whydocs.model.requirements import Requirement, subject_of
 from whydocs.query.search.answer import Hit
 from whydocs.query.search.findings import Finding
 from whydocs.query.search.ranking import query_terms
@@ -35,8 +36,38 @@ def from_requirement(requirement: Requirement) -> Finding:
     )
 
 
+def from_answer(answer: Answer) -> Finding:
+    place = answer.found.evidence[0]
+    return Finding(
+        kind="answer",
+        ref=answer.ref,
+        change="",
+        date=answer.found.date,
+        title=answer.found.question,
+        rationale=answer.found.why,
+        capabilities=() if is_system(answer.subject) else (answer.subject,),
+        path=place.path,
+        line=place.first,
+        url=answer.url,
+    )
+
+
 def requirement_findings(catalog: Catalog) -> list[Finding]:
-    return [from_requirement(each) for own in catalog.requirements.values() for each in own]
+    """Lapsed answers too, so that an edit to the code needs no new index. `as_of_today` takes them out."""
+    found = [from_requirement(each) for own in catalog.requirements.values() for each in own]
+    return found + [from_answer(each) for account in catalog.accounts.values() for each in account.all_answers]
+
+
+def as_of_today(catalog: Catalog, hits: Iterable[Hit]) -> Iterator[Hit]:
+    @cache
+    def current(subject: str) -> dict[str, Answer]:
+        return {answer.ref: answer for answer in catalog.accounts[subject].answers}
+
+    for hit in hits:
+        if hit.finding.kind != "answer":
+            yield hit
+        elif answer := current(subject_of(hit.finding.ref)).get(hit.finding.ref):
+            yield hit._replace(finding=from_answer(answer))
 
 
 def requirement_weights(requirement: Requirement) -> dict[str, int]:
@@ -49,12 +80,19 @@ def build_requirement_index(catalog: Catalog, aliases: Mapping[str, str], shelf:
     builders = {}
     for name, own in catalog.requirements.items():
         builders[key_of(name, [(each.name, each.written.digest) for each in own])] = partial(_weigh, own)
+    for subject, account in catalog.accounts.items():
+        texts = [(each.question, each.why) for each in account.replies]
+        builders[key_of("answers", subject, texts)] = partial(_weigh_answers, subject, texts)
     weights = chain.from_iterable(shelf.parts("requirement-parts", list[dict[str, int]], builders))
     return packed_index(requirement_findings(catalog), weights, aliases)
 
 
 def _weigh(requirements: Sequence[Requirement]) -> list[dict[str, int]]:
     return list(map(requirement_weights, requirements))
+
+
+def _weigh_answers(subject: str, texts: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
+    return [weights_of([(TITLE, question), (RATIONALE, answer)], subject) for question, answer in texts]
 
 
 def merged(question: str, recorded: list[Hit], required: list[Hit]) -> Iterator[Hit]:

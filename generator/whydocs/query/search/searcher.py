@@ -13,7 +13,7 @@ from whydocs.query.filters import Filters, all_aliases
 from whydocs.query.search.answer import Hit, Results, guess_remark
 from whydocs.query.search.findings import Finding, findings
 from whydocs.query.search.ranking import Match, Ranked, rank, unknown_words
-from whydocs.query.search.requirements import build_requirement_index, merged, requirement_findings
+from whydocs.query.search.requirements import as_of_today, build_requirement_index, merged, requirement_findings
 from whydocs.query.search.vocabulary import guesses, vocabulary_of
 from whydocs.query.search.weights import searched_text
 from whydocs.query.search.word_index import WordIndex, build_word_index
@@ -65,7 +65,7 @@ class Searcher:
         )
         matches = rank(self._required_words, question, guessed)
         hits = (Hit(found[match.place], match.score, match.share) for match in matches)
-        return [hit for hit in hits if filters.admit(self._catalog, hit.finding)]
+        return [hit for hit in as_of_today(self._catalog, hits) if filters.admit(self._catalog, hit.finding)]
 
     @cached_property
     def _required_words(self) -> WordIndex:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from whydocs.model.accounts import is_system, system_name
+from whydocs.model.accounts import is_system
 from whydocs.model.catalog import Catalog
-from whydocs.model.requirements import Requirement
+from whydocs.model.requirements import Requirement, project_of
 from whydocs.model.text import one_line, shorten
 from whydocs.review.explain.topics import Topic, built_capabilities
 from whydocs.review.verify.answers import MOST_LINES, MOST_PLACES
@@ -69,12 +69,11 @@ class Cutter:
             yield from quoted("\n".join(each.question for each in earlier.replies))
 
     def _siblings(self, subject: str) -> str:
-        system = system_name(subject.rpartition(":")[0])
-        names = [name for name in self._built if system_name(self._catalog.capabilities[name].project) == system]
+        names = [name for name in self._built if project_of(name) == project_of(subject)]
         return shorten(one_line(", ".join(names)), _NAMES_CHARACTERS)
 
     def _folder(self, subject: str) -> str:
-        member = self._catalog.projects.get(subject.rpartition(":")[0])
+        member = self._catalog.projects.get(project_of(subject) or "")
         return one_line(member.folder) if member else ""
 
 
