@@ -108,6 +108,7 @@ def test_an_answer_with_false_evidence_is_left_out_alone(shop):
     from_the_spec = reply(shop, "Is it on disk?", line=1, path=SPEC)
     output = explain(shop, caching(shop, invented, reply(shop), from_the_spec)).stdout
     assert "'Is it shared?': the quote is not" in output and "is a record of decisions" in output
+    assert "Recorded 1 verdict: 1 holds. They have 1 answer." in output
     assert [each["ref"] for each in accounts(shop)[CACHING]["answers"]] == [WHERE]
 
 
@@ -128,6 +129,8 @@ def test_a_difference_is_asked_a_second_time(shop, home):
 def test_an_answer_follows_its_lines_and_goes_with_an_edit_to_them(explained):
     explained.write("src/cache.py", "# moved\n" + CODE)
     assert [(each["ref"], each["line"]) for each in found(explained, "wombats")] == [(WHERE, 7)]
+    explained.run("site")
+    assert "In a dictionary" in page(explained, "decisions/caching").text
     explained.write("src/cache.py", CODE.replace("{}", "Disk()"))
     assert found(explained, "wombats") == []
     assert "has changed" in explained.run("show", WHERE, code=1).stderr
@@ -163,7 +166,7 @@ def test_answers_reach_a_brief_and_show(explained):
 
 
 def test_the_pages_say_what_the_code_does_before_what_the_spec_says(explained):
-    answer(explained, verdict(REF, "holds", place(explained)))
+    answer(explained, verdict(REF, "holds", place(explained, 5, 6)))
     explained.run("site", "--strict")
     home = page(explained).text
     assert in_order(home, "Sells bicycles.", "Holds prices in memory.", "The code differs from 1 requirement")

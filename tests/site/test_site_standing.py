@@ -135,7 +135,9 @@ def test_a_doubt_and_the_last_check_are_shown(two):
     assert in_order(card(two, "add-cache", "plan-d1"), "In doubt", "Cache on disk", "Never checked")
     day = two.decisions()["use-disk#plan/D1"]["checked_on"]
     assert f"Last checked against later decisions on {day}" in card(two, "use-disk", "plan-d1")
-    assert in_order(page(two).text, "1 is in doubt", "1 checked (50%)", "1 decision was never checked")
+    assert in_order(
+        page(two).text, "1 is in doubt", "1 checked against later ones (50%)", "1 decision was never checked"
+    )
 
 
 def test_a_check_says_when_a_later_decision_had_none(two):

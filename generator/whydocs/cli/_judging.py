@@ -164,9 +164,9 @@ def _answer(review: Review[Any, Any], options: Options) -> int:
         click.echo(_totals(review, [receipt.recorded]))
     else:
         _print_part(receipt.questions_text, options)
-        questions = counted(len(receipt.questions), "confirming question")
-        remark(f"Nothing is recorded yet. Answer the {questions}.")
-        remark("Then hand in all your verdicts on the packet, as they now stand, with --confirmed added.")
+        doubtful = counted(sum(len(question.claims) for question in receipt.questions), "verdict")
+        remark(f"Nothing is recorded yet. The text above asks again about {doubtful}.")
+        remark("Then hand in those with all your others on the packet, as they now stand, with --confirmed added.")
     return 1 if receipt.recorded and receipt.recorded.checked < len(packet.reviewed) else 0
 
 

@@ -11,6 +11,7 @@ from whydocs.publish.pages.site import SitePage
 
 SECTION = "How it works"
 _MOST_DECISIONS = 3
+_SHARE_OF_LINES = 0.5
 
 
 class Answers:
@@ -32,9 +33,16 @@ class Answers:
         refs = []
         for own in answer.found.places:
             for place, decision in self._cited[own.path]:
-                if place.first <= own.last and own.first <= place.last:
+                if _are_much_the_same(place, own):
                     refs.append(decision.ref)
         return list(dict.fromkeys(refs))[:_MOST_DECISIONS]
+
+
+def _are_much_the_same(one: Evidence, other: Evidence) -> bool:
+    """Places that only touch are often about two things."""
+    shared = min(one.last, other.last) - max(one.first, other.first) + 1
+    together = max(one.last, other.last) - min(one.first, other.first) + 1
+    return shared >= _SHARE_OF_LINES * together
 
 
 def system_pages(context: Context, answers: Answers) -> Iterator[SitePage]:

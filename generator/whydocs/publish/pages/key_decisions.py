@@ -44,13 +44,20 @@ def _opening(rationale: str) -> str:
         if opens_block(paragraph) and not paragraph.startswith(("- ", "* ", "1. ")):
             continue
         for sentence in sentences(_LABELLED_LINE.sub("\n\n", paragraph)):
-            plain = text_excerpt(sentence, _REASON_CHARACTERS)
+            plain = _capitalized(text_excerpt(sentence, _REASON_CHARACTERS), sentence)
             is_too_long = text and len(text) + len(plain) > _REASON_CHARACTERS
             if is_too_long or _RIVAL_LABEL.match(plain) or (text and plain.endswith(_COLONS)):
                 return text
             if plain:
                 text = f"{text} {plain if plain.endswith(_COLONS) else with_stop(plain)}".strip()
     return text
+
+
+def _capitalized(plain: str, markdown: str) -> str:
+    """What follows a dash or a label often starts in lower case. A name from the code stays as it is."""
+    word = plain.partition(" ")[0]
+    is_ordinary = word.isalpha() and word.islower() and f"`{word}" not in markdown
+    return plain[0].upper() + plain[1:] if is_ordinary else plain
 
 
 class KeyDecisions:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from whydocs.code.evidence import with_copies
 from whydocs.code.files import CodeFiles
 from whydocs.model.accounts import is_system
@@ -14,7 +16,7 @@ from whydocs.model.verification import Verification
 from whydocs.project.paths import relative
 from whydocs.resolve.exclusion import subjects_concerned
 from whydocs.resolve.explanations import archived_changes
-from whydocs.review.explain.answers import Explanation, checked_reply
+from whydocs.review.explain.answers import Explanation, Reply, checked_reply
 from whydocs.review.explain.packets import Cutter
 from whydocs.review.explain.topics import Topic, topics_in
 from whydocs.review.judge.review import Packet, Question, Recorded, Scope
@@ -82,12 +84,21 @@ class Explain(CodeReview[Explanation, Topic]):
             try:
                 verdict = only_verdict(ref, verdicts)
                 marks.append(self._mark(verdict, files, left_out))
-                kept.append(self._redacted(verdict))
+                kept.append(self._as_recorded(verdict, marks[-1]))
             except FalseEvidence as fault:
                 left_out.append(f"{ref}: {fault}")
         written = record_marks(self.project, self._whole, with_copies(files, marks), by=by) if marks else []
         causes = list(map(self._without_secrets, left_out))
         return Recorded(kept, causes, len(kept), [relative(self.project, file) for file in written])
+
+    def totals(self, recorded: Sequence[Recorded[Explanation]]) -> str:
+        answers = sum(len(verdict.answers) for each in recorded for verdict in each.verdicts)
+        text = super().totals(recorded)
+        return f"{text} They have {counted(answers, 'answer')}." if answers else text
+
+    def _as_recorded(self, verdict: Explanation, mark: Mark) -> Explanation:
+        answers = [Reply(*map(self._without_secrets, (each.question, each.why))) for each in mark.replies]
+        return replace(self._redacted(verdict), answers=answers)
 
     def _mark(self, verdict: Explanation, files: CodeFiles, left_out: list[str]) -> Mark:
         subject, requirement = self._topics[verdict.ref]
