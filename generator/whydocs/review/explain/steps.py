@@ -97,7 +97,8 @@ class Explain(CodeReview[Explanation, Topic]):
         return f"{text} They have {counted(answers, 'answer')}." if answers else text
 
     def _as_recorded(self, verdict: Explanation, mark: Mark) -> Explanation:
-        answers = [Reply(*map(self._without_secrets, (each.question, each.why))) for each in mark.replies]
+        redacted = (each.reworded(self._without_secrets) for each in mark.replies)
+        answers = [Reply(each.question, each.why) for each in redacted]
         return replace(self._redacted(verdict), answers=answers)
 
     def _mark(self, verdict: Explanation, files: CodeFiles, left_out: list[str]) -> Mark:
