@@ -95,6 +95,16 @@ def test_a_file_that_was_edited_as_it_was_read_is_never_current(tmp_path):
     assert Snapshot.take([file], began + SECOND).is_current()
 
 
+def test_a_link_is_watched_until_its_target_comes(tmp_path):
+    folder, target = tmp_path / "folder", tmp_path / "target"
+    folder.mkdir()
+    (folder / "link").symlink_to(target)
+    taken = Snapshot.take([folder, folder / "link", folder / "link/inner"], None)
+    assert taken.is_current()
+    target.touch()
+    assert not taken.is_current()
+
+
 def test_a_disk_that_keeps_whole_seconds_gets_longer_to_settle(tmp_path):
     file = tmp_path / "log.md"
     file.touch()

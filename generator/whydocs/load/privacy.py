@@ -92,7 +92,7 @@ def private_paths(
         if not publishes_ignored(project):
             repository = top_of(project.root)
             ignored = repositories.setdefault(repository, IgnoredFiles(repository))
-            own.update(path for path, place in _places(project, layout) if ignored.holds(place))
+            own.update(_ignored_paths(project, layout, ignored))
         private[project.root] = frozenset(own)
     _, first_layout = found[0]
     for ignored in repositories.values():
@@ -100,19 +100,21 @@ def private_paths(
     return private
 
 
-def _places(project: Project, layout: Layout) -> Iterator[tuple[str, str]]:
-    """Each path that can leave a trace in the catalog, with its place on the disk. A link has two."""
-    used = [file.path for file in layout.files]
-    used += filter(None, layout.specs.values())
+def _ignored_paths(project: Project, layout: Layout, ignored: IgnoredFiles) -> Iterator[str]:
+    """Of all that can leave a trace in the catalog. What lies behind a link has two places, and either counts."""
+    files = {file.path for file in layout.files}
+    files.update(filter(None, layout.specs.values()))
     for change in layout.changes:
-        used += [*change.files.values(), *change.delta_specs.values()]
-    existing = [folder for folder in layout.folders if os.path.isdir(f"{project.root}/{folder}")]
+        files.update(change.files.values(), change.delta_specs.values())
+    root = str(project.root)
     links = tuple(f"{link}/" for link in layout.links)
-    for path in {*used, *existing}:
-        place = os.path.normpath(f"{project.root}/{path}")
-        yield path, place
+    for path in files.union(layout.folders):
+        place = os.path.normpath(f"{root}/{path}")
+        is_ignored = ignored.holds(place)
         if f"{path}/".startswith(links):
-            yield path, os.path.realpath(place)
+            is_ignored |= ignored.holds(os.path.realpath(place))
+        if is_ignored and (path in files or os.path.isdir(place)):
+            yield path
 
 
 def _links_into(hidden_folders: Sequence[Path], project: Project, layout: Layout) -> set[str]:

@@ -27,7 +27,7 @@ class IgnoredFiles:
 
     def consulted(self, *, has_found_any: bool) -> list[str]:
         """The files whose edits can change an answer that was given."""
-        files = [os.path.join(folder, ".gitignore") for folder in self._folders]
+        files = [f"{folder}{os.sep}.gitignore" for folder in self._folders]
         for top in self._repositories:
             files += map(str, _settings_of_git(top))
             # The index changes often. It matters only if a file can be added by force, or taken out again.
@@ -42,7 +42,7 @@ class IgnoredFiles:
 
     def _enter(self, folder: str) -> bool:
         """Whether the folder is ignored. If it is not, and it is a repository's top, its ignored files are learnt."""
-        is_repository = os.path.exists(os.path.join(folder, ".git"))
+        is_repository = os.access(f"{folder}/.git", os.F_OK)  # quicker than `exists`, which catches an exception
         is_apart = is_repository and not Path(folder).is_relative_to(self._top)
         is_own_top = folder == str(self._top)
         is_outermost = is_own_top or is_apart or os.path.dirname(folder) == folder

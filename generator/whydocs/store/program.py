@@ -9,7 +9,6 @@ import time
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import msgpack
@@ -17,6 +16,7 @@ from msgspec import msgpack
 from whydocs.store.disk import cache_folder, read_file, write_file
 from whydocs.store.keys import key_of
 from whydocs.store.snapshot import Snapshot
+from whydocs.system.files import read_bytes
 
 _PACKAGES = ("whydocs", "whydocs.templates", "whydocs.site")
 
@@ -45,7 +45,7 @@ def _hash_program() -> _Known:
     began = time.time_ns()
     libraries = [name for folder in _library_folders() for name in os.listdir(folder) if name.endswith("-info")]
     own_paths = [path for package in _PACKAGES for path in _paths_in(package)]
-    contents = [Path(path).read_bytes() for path in own_paths if os.path.isfile(path)]
+    contents = [read_bytes(path) for path in own_paths if os.path.isfile(path)]
     snapshot = Snapshot.take([*_library_folders(), *own_paths], began)
     return _Known(snapshot, key_of(sys.version, sorted(libraries), contents))
 

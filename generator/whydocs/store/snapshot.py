@@ -1,6 +1,7 @@
 """Tells whether files have changed, without reading them."""
 
 import os
+import stat
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 MISSING = 0
 UNSETTLED = 1
+_BROKEN_LINK = 2
 
 _SECOND = 1_000_000_000  # in nanoseconds
 # A disk's clock moves in steps. Two edits within one step leave a file with the same times.
@@ -22,9 +24,14 @@ def stamp(path: str, reading_began: int | None = None) -> int:
     its stamp would not stand for what was read.
     """
     try:
-        status = os.stat(path)
+        status = os.lstat(path)
     except OSError:
         return MISSING
+    if stat.S_ISLNK(status.st_mode):
+        try:
+            status = os.stat(path)
+        except OSError:
+            return _BROKEN_LINK
     # Tools can set the first time back, but not the second.
     modified, changed = status.st_mtime_ns, status.st_ctime_ns
     if reading_began is not None and (_is_recent(modified, reading_began) or _is_recent(changed, reading_began)):
@@ -49,7 +56,7 @@ class Snapshot(NamedTuple):
         stamps = {name: stamp(name, reading_began) for name in map(str, paths)}
         for name in [name for name in stamps if stamps[name] == MISSING]:
             # Its folder's stamp will show that it has come.
-            if stamps.get(os.path.dirname(name), MISSING) != MISSING and not os.path.islink(name):
+            if stamps.get(os.path.dirname(name), MISSING) not in (MISSING, _BROKEN_LINK):
                 del stamps[name]
         return cls(os.fsencode("\0".join(stamps)), list(stamps.values()))
 
