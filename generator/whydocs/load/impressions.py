@@ -8,7 +8,7 @@ from whydocs.resolve.impressions import Impressions, first_impressions, full_imp
 from whydocs.sources.source import Depth
 from whydocs.store import Shelf, key_of
 
-_WORTH_A_POOL = 400  # changes
+_WORTH_A_POOL = 100  # changes
 
 
 def impressions_of_all(shelf: Shelf, changes: Sequence[Change], depth: Depth) -> Impressions:

@@ -16,8 +16,9 @@ from whydocs.sources.stored_form import restore, store
 from whydocs.store import Shelf, Table, key_of
 from whydocs.store.snapshot import UNSETTLED, stamp
 from whydocs.system.files import read_bytes
+from whydocs.system.parallel import CAN_FORK, map_on_all_cores
 
-_WORTH_A_POOL = 3_000_000  # bytes to parse
+_WORTH_A_POOL = 1_500_000 if CAN_FORK else 3_000_000  # bytes to parse
 
 _Hashes = dict[str, tuple[int, bytes]]  # by path: a file's stamp, and the hash of what it held then
 
@@ -50,11 +51,10 @@ class CachedReader:
         """Each project's documents, by path."""
         surveys = [self._survey(project, layout, self._shelf_of(project.root, remember)) for project, layout in layouts]
         # Starting workers costs as much as parsing a small project, so all projects share them.
-        parsed = iter(_parse_all([job for survey in surveys for job in survey.jobs.values()]))
+        parsed = _parse_all({key: job for survey in surveys for key, job in survey.jobs.items()})
         documents = []
         for (project, _), survey in zip(layouts, surveys, strict=True):
-            fresh = {key: next(parsed) for key in survey.jobs}
-            survey.table.keep({key: fresh.get(key) or survey.table.known[key] for key in survey.keys.values()})
+            survey.table.keep({key: parsed.get(key) or survey.table.known[key] for key in survey.keys.values()})
             self._documents[project.root] = self._restored(project.root, survey)
             documents.append(self._documents[project.root])
         return documents
@@ -103,13 +103,14 @@ class CachedReader:
         return documents
 
 
-def _parse_all(jobs: list[_Job]) -> list[bytes]:
-    if not jobs:
-        return []
-    from whydocs.system.parallel import map_on_all_cores
-
-    is_large = sum(len(job.content) for job in jobs) > _WORTH_A_POOL
-    return list(map_on_all_cores(_parse, jobs, is_large))
+def _parse_all(jobs: dict[str, _Job]) -> dict[str, bytes]:
+    # One file of each kind comes first, so that forked workers find the readers ready.
+    samples = {job.request.file.kind: key for key, job in jobs.items()}
+    parsed = {key: _parse(jobs[key]) for key in samples.values()}
+    others = {key: job for key, job in jobs.items() if key not in parsed}
+    is_large = sum(len(job.content) for job in others.values()) > _WORTH_A_POOL
+    parsed.update(zip(others, map_on_all_cores(_parse, list(others.values()), is_large), strict=True))
+    return parsed
 
 
 def _parse(job: _Job) -> bytes:

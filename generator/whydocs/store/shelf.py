@@ -48,7 +48,12 @@ class Shelf:
         new_keys = [key for key in builders if key not in table.known]
         # Only a forked worker has the builders without their being sent to it.
         is_large = CAN_FORK and len(new_keys) > worth_a_pool
-        built = map_on_all_cores(lambda key: msgpack.encode(builders[key]()), new_keys, is_large)
+
+        def build(key: str) -> bytes:
+            return msgpack.encode(builders[key]())
+
+        # The first is built here, so that forked workers find imported what it needs.
+        built = [*map(build, new_keys[:1]), *map_on_all_cores(build, new_keys[1:], is_large)]
         fresh = dict(zip(new_keys, built, strict=True))
         packed = {key: fresh.get(key) or table.known[key] for key in builders}
         table.keep(packed)

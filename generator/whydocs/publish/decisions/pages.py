@@ -51,11 +51,13 @@ def render_together(wanted: Sequence[tuple["DecisionPages", Iterable[str]]]) -> 
         position, name = job
         return wanted[position][0]._render(name)
 
-    texts: list[str] = []
-    for shift in in_shifts(longest_first, len(longest_first) // _SHIFTS + 1):
-        texts += map_on_all_cores(render, shift, worthwhile)
+    # The shortest pages come first, so that forked workers find Jinja imported and the templates compiled.
+    shared, shortest = longest_first[:-2], longest_first[-2:]
+    texts = {job: render(job) for job in shortest}
+    for shift in in_shifts(shared, len(shared) // _SHIFTS + 1):
+        texts.update(zip(shift, map_on_all_cores(render, shift, worthwhile), strict=True))
     rendered: list[dict[str, str]] = [{} for _ in wanted]
-    for (position, name), text in zip(longest_first, texts, strict=True):
+    for (position, name), text in texts.items():
         rendered[position][name] = text
     return rendered
 
