@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import cached_property
 
 from whydocs.model.catalog import Catalog, CatalogDecision
 
@@ -28,11 +29,11 @@ def with_listed_capabilities(catalog: Catalog) -> Catalog:
     listing = Listing(catalog)
     decisions = dict(catalog.decisions)
     for ref, decision in catalog.decisions.items():
+        if decision.capabilities:
+            continue
         names = listing.capabilities_of(decision)
-        if names != decision.inferred_capabilities and not decision.capabilities:
-            twin = decisions[decision.twin or ref]
-            if not twin.capabilities:
-                decisions[ref] = decision._replace(inferred_capabilities=names)
+        if names != decision.inferred_capabilities and not decisions[decision.twin or ref].capabilities:
+            decisions[ref] = decision._replace(inferred_capabilities=names)
     return replace(catalog, decisions=decisions)
 
 
@@ -55,8 +56,18 @@ class Listing:
         self._place_successors()
         if guess is not no_guess:
             self._place_guessed(guess)
+        if self._inferred:
             self._place_successors()
-        self.by_capability = self._group()  # each list is newest first
+
+    @cached_property
+    def by_capability(self) -> dict[str, list[CatalogDecision]]:
+        """Each list is newest first."""
+        groups = defaultdict(list)
+        for ref, decision in self._decisions.items():
+            if ref in self._pages and self.listed_form(decision) is decision:
+                for name in self._pages[ref]:
+                    groups[name].append(decision)
+        return dict(groups)
 
     def capabilities_of(self, decision: CatalogDecision) -> tuple[str, ...]:
         """The pages that list it or its twin."""
@@ -87,7 +98,7 @@ class Listing:
         own = {name for name, each in self._catalog.capabilities.items() if self._only_project in (None, each.project)}
         for decision in self._decisions.values():
             names = decision.capabilities
-            if not own.issuperset(names):  # a tag may name another project's capability
+            if names and not own.issuperset(names):  # a tag may name another project's capability
                 names = tuple(name for name in names if name in own)
             if names:
                 self._add(decision, names)
@@ -120,14 +131,6 @@ class Listing:
             if names := guess(forms[0]) or guess(forms[-1]):
                 self._add(decision, names)
                 self._inferred.update(form.ref for form in forms)
-
-    def _group(self) -> dict[str, list[CatalogDecision]]:
-        groups = defaultdict(list)
-        for ref, decision in self._decisions.items():
-            if ref in self._pages and self.listed_form(decision) is decision:
-                for name in self._pages[ref]:
-                    groups[name].append(decision)
-        return dict(groups)
 
 
 def _later_refs(decision: CatalogDecision) -> tuple[str, ...]:

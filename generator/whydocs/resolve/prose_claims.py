@@ -106,8 +106,7 @@ def _clauses_with_a_verb(text: str) -> Iterator[str]:
 
 
 def _has_verb(text: str) -> bool:
-    lowered = text.lower()
-    return any(stem in lowered for stem in _VERB_STEMS)
+    return any(map(text.lower().__contains__, _VERB_STEMS))
 
 
 def _places(clause: str) -> Iterator[tuple[re.Match[str], int, int | None]]:

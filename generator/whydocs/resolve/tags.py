@@ -26,9 +26,18 @@ class TagResolver:
             for written in phase.record.decisions:
                 ref = format_reference(change.id, phase.slug, written.number)
                 capabilities = self._follow_tags(change, phase, written, ref) if written.tag_lines else ()
-                place = (ref, change.id, phase, written.number)
-                text = (written.title, written.rationale, written.line)
-                self.decisions[ref] = CatalogDecision(*place, *text, written, capabilities, project=change.project)
+                self.decisions[ref] = CatalogDecision(
+                    ref,
+                    change.id,
+                    phase,
+                    written.number,
+                    written.title,
+                    written.rationale,
+                    written.line,
+                    written,
+                    capabilities,
+                    project=change.project,
+                )
 
     def would_have_worked(self, mention: str, project: str | None) -> bool:
         """Whether prose that looks like a tag names something real."""

@@ -9,6 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
+from operator import itemgetter
 
 from whydocs.model.catalog import Change, Phase
 from whydocs.model.references import change_name, format_reference, parse_reference
@@ -37,10 +39,10 @@ def find_twins(change: Change) -> dict[str, str]:
         return {}
     comparison = _Comparison(change, _statements(change, design), _statements(change, log))
     twins: dict[str, str] = {}
-    for log_ref, design_ref in comparison.pairs_best_first():
-        if log_ref not in twins and design_ref not in twins:
-            twins[log_ref] = design_ref
-            twins[design_ref] = log_ref
+    for logged, designed in comparison.pairs_best_first():
+        if logged.ref not in twins and designed.ref not in twins and not are_at_odds(logged, designed):
+            twins[logged.ref] = designed.ref
+            twins[designed.ref] = logged.ref
     return twins
 
 
@@ -52,14 +54,14 @@ class _Comparison:
         self._design = design
         self._log = log
 
-    def pairs_best_first(self) -> list[tuple[str, str]]:
-        scores: dict[tuple[str, str], float] = {}
-        for logged in self._log:
-            for designed in self._design:
-                likeness = self._likeness(logged, designed)
-                if likeness and not are_at_odds(logged, designed):
-                    scores[logged.ref, designed.ref] = likeness
-        return sorted(scores, key=lambda pair: -scores[pair])
+    def pairs_best_first(self) -> list[tuple[Statement, Statement]]:
+        """Those that look alike."""
+        alike = []
+        for logged, designed in product(self._log, self._design):
+            if likeness := self._likeness(logged, designed):
+                alike.append((likeness, (logged, designed)))
+        alike.sort(key=itemgetter(0), reverse=True)
+        return [pair for _, pair in alike]
 
     def _likeness(self, logged: Statement, designed: Statement) -> float:
         shared_words = logged.title_words & designed.title_words
@@ -71,14 +73,13 @@ class _Comparison:
         if self._links_to(logged, designed) or self._links_to(designed, logged):
             return 0
         is_cited = logged.cites(designed)
+        has_same_title = title_overlap >= _SAME_TITLE
+        has_second_clue = len(shared_words) > 1 or is_cited
+        if not (has_same_title or has_second_clue):
+            return 0
         text_overlap = self._weight(logged.words & designed.words) / self._weight(logged.words)
         likeness = title_overlap + text_overlap + _CITED * is_cited
-        if title_overlap >= _SAME_TITLE:
-            return likeness
-        if self._is_overtaken(logged, designed):
-            return 0
-        has_second_clue = len(shared_words) > 1 or is_cited
-        if likeness >= _SAME_TEXT and has_second_clue:
+        if has_same_title or (likeness >= _SAME_TEXT and not self._is_overtaken(logged, designed)):
             return likeness
         return 0
 

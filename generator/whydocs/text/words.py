@@ -93,6 +93,8 @@ def written_words(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """The written words without accents. A run in an unspaced script is a word of its own."""
+    if text.isalnum() and text.isascii():  # most tokens
+        return [text]
     if "#" in text or "++" in text:
         text = _NAME_WITH_SIGNS.sub(lambda name: SPELT_OUT[name[0].lower()] + " ", text)
     if not text.isascii():
@@ -152,8 +154,7 @@ class _TokenTable(dict[bytes, tuple[str, ...]]):
 
 
 def _stems_of_token(token: str) -> Iterator[str]:
-    for word in words(token):
-        yield from _stems_of_word(word)
+    return chain.from_iterable(map(_stems_of_word, words(token)))
 
 
 def _terms_of_token(token: str) -> Iterator[str]:
