@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from whydocs.text.patterns import lazy_pattern
+
 Markup = Literal["markdown", "mdx", "rst", "asciidoc"]
 
 _MARKUPS: dict[str, Markup] = {
@@ -18,7 +20,7 @@ RECORD_ENDINGS = tuple(_MARKUPS)
 # A team's own: "OPS" or "SHOP-ADR-Billing".
 PREFIX = r"(?-i:[A-Z]{2,}(?:-[A-Z][A-Za-z]*){0,3})"
 
-_ID = re.compile(
+_ID = lazy_pattern(
     rf"""\W* (?: (?i:ADRs?) [\s_\#-]{{0,2}} (?: (?P<series>[A-Za-z]+) [-_] )?
               | (?P<prefix> {PREFIX} | [A-Z] | [a-z]+ (?=[-_]?0) ) [-_]?
               | (?P<decision> (?i:decision) ) \ \#? )?

@@ -1,10 +1,10 @@
 """Text for messages, kept from upsetting a terminal or SQLite."""
 
-import re
+from whydocs.text.patterns import lazy_pattern
 
-COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # a terminal's
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-_CONTROL_OR_BREAK = re.compile("[\0-\x1f\x7f-\x9f]")
+COLOUR_CODE = lazy_pattern(r"\x1b\[[0-9;]*m")  # a terminal's
+_CONTROL = lazy_pattern("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL_OR_BREAK = lazy_pattern("[\0-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:

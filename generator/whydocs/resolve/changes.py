@@ -13,13 +13,14 @@ from whydocs.model.standing import Standing
 from whydocs.resolve.namesakes import numbered_by_beginning
 from whydocs.resolve.project_files import ProjectFiles
 from whydocs.text.dates import find_date
+from whydocs.text.patterns import lazy_pattern
 
 # In a phase's name, such as "Implementation", "Validate", "Clean-up" or "Merge".
-_SIGN_OF_WORK = re.compile(
+_SIGN_OF_WORK = lazy_pattern(
     r"(?i)impl[eé]ment|\bvalid(?:at|ac|aç|ier)|\bclean(?:ing|ed)?[ -]?up|\bmerg"
     r"|umsetzung|реализац|实现|实施|實作|実装|验证|検証|合并|清理|구현|검증"
 )
-_ONLY_PLANNING = re.compile(
+_ONLY_PLANNING = lazy_pattern(
     r"""\bpre[ -]?implement                                     # Pre-implementation review
       | (?:ation|up|merge)\ plan                                # Implementation Plan
       | \b(?:plan|proposal|spec|design)\ (?:validation|clean)   # Plan Validation

@@ -1,6 +1,5 @@
 """What a decision's words choose, and whether two that look alike choose different things."""
 
-import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -8,23 +7,24 @@ from functools import cached_property
 from whydocs.languages import pattern_of
 from whydocs.model.catalog import Phase
 from whydocs.model.records import Decision
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.quantities import differ_in_quantity
 from whydocs.text.sentences import ASIDE, clauses
 from whydocs.text.words import stems, subject_stems, tells_subject
 
-_CITATION = re.compile(r"\bD-?(\d{1,6}[a-z]?)\b")  # "as D3 says"
+_CITATION = lazy_pattern(r"\bD-?(\d{1,6}[a-z]?)\b")  # "as D3 says"
 # "Keep it on disk, not in memory"
-_CONTRAST = re.compile(rf"(?i)[,;(—] ?(?:not|never|don['’]t) | {pattern_of('reversals.contrasts')} ")
+_CONTRAST = lazy_pattern(rf"(?i)[,;(—] ?(?:not|never|don['’]t) | {pattern_of('reversals.contrasts')} ")
 # "Do not retry failed jobs"
-_DENIAL = re.compile(rf"(?i)(?:\b{pattern_of('reversals.denials')}|n['’]t) ")
+_DENIAL = lazy_pattern(rf"(?i)(?:\b{pattern_of('reversals.denials')}|n['’]t) ")
 # "Redis" or "gRPC", past a title's first word
-_NAME = re.compile(r"(?<=\s)[a-z]?[A-Z]\w+")
-_CALL = re.compile(r"\b\w+\(\)")  # "Agent()" is a piece of code, and no product
-_LOWER_CASE_WORD = re.compile(r"\s[a-z]{4}")
+_NAME = lazy_pattern(r"(?<=\s)[a-z]?[A-Z]\w+")
+_CALL = lazy_pattern(r"\b\w+\(\)")  # "Agent()" is a piece of code, and no product
+_LOWER_CASE_WORD = lazy_pattern(r"\s[a-z]{4}")
 # From here on, a design lists what it did not choose.
-_ALTERNATIVES = re.compile(rf"(?im)(?:^|(?<=\. ))\W*{pattern_of('reversals.rivals')}\b")
+_ALTERNATIVES = lazy_pattern(rf"(?im)(?:^|(?<=\. ))\W*{pattern_of('reversals.rivals')}\b")
 # "Redis was ruled out", "Redis would need a server"
-_DISMISSAL = re.compile(rf"(?i)\b{pattern_of('reversals.dismissals')}\b")
+_DISMISSAL = lazy_pattern(rf"(?i)\b{pattern_of('reversals.dismissals')}\b")
 # Words that both texts use, beyond those of the titles.
 _FEWEST_SHARED_REASONS = 3
 _MANY_SHARED_REASONS = 12

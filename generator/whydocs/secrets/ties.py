@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from whydocs.secrets.randomness import UUID
+from whydocs.text.patterns import lazy_pattern
 
 
 class Strength(IntEnum):
@@ -69,9 +70,9 @@ _PATTERNS = (
     # rotated the token, new value: …    secret set NAME --body …
     (Strength.NEARBY, rf"""[^\n]{{1,50}}?{_PRESENTS_A_VALUE}(?=["'`]?{_KEY_OR_ID})"""),
 )
-_TIES = [(strength, re.compile(pattern)) for strength, pattern in _PATTERNS]
+_TIES = [(strength, lazy_pattern(pattern)) for strength, pattern in _PATTERNS]
 
-_VALUE = re.compile(
+_VALUE = lazy_pattern(
     r"""(?x)
     (?P<quote> \\?["'] | [`“\u2018] | \*\* | )
     (?i: (?:bearer|basic|token|apikey) [ ]++ )?

@@ -1,16 +1,15 @@
 """Reads YAML with every value as text, so that a hash or a time is never retyped."""
 
-import re
-
 from whydocs.model.diagnostics import diagnose
 from whydocs.model.document import Document
 from whydocs.model.errors import FileError
+from whydocs.text.patterns import lazy_pattern
 
 Facts = dict[str, str | list[str]]
 
 # YAML would read the sanitizer's markers as lists, so other characters stand in for their brackets meanwhile.
-_MARKER = re.compile(r"\[(REDACTED:[a-z-]+|HOST)\]")
-_DISGUISED_MARKER = re.compile("\ue000(REDACTED:[a-z-]+|HOST)\ue001")
+_MARKER = lazy_pattern(r"\[(REDACTED:[a-z-]+|HOST)\]")
+_DISGUISED_MARKER = lazy_pattern("\ue000(REDACTED:[a-z-]+|HOST)\ue001")
 
 
 def read_yaml(text: str, first_line: int = 1) -> Facts:

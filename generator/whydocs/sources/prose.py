@@ -12,12 +12,13 @@ from whydocs.sources.fields.questions import find_questions
 from whydocs.sources.fields.status import unclear_note
 from whydocs.sources.fields.tags import mentions_tag, misplaced_tags
 from whydocs.sources.source import Depth
+from whydocs.text.patterns import lazy_pattern
 
 _PURPOSE = Phrases("headings.purpose")
 # "Proposal: " before a title
-_TITLE_LABEL = re.compile(r"\A(?:change proposal|proposal|change)\s*[:—–-]\s*", re.I)
+_TITLE_LABEL = lazy_pattern(r"\A(?:change proposal|proposal|change)\s*[:—–-]\s*", re.I)
 # "**Status**: draft"
-_FIELD_LINE = re.compile(r"\*\*[^*\n]{1,30}(?:\*\*:|:\*\*)")
+_FIELD_LINE = lazy_pattern(r"\*\*[^*\n]{1,30}(?:\*\*:|:\*\*)")
 _BANNER_CHARACTERS = 1000
 _OPENING_CHARACTERS = 500
 

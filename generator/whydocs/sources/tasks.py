@@ -1,14 +1,13 @@
 """Counts a change's tasks as OpenSpec does: line by line, so also in fences and comments."""
 
-import re
-
 from whydocs.model.config import Project
 from whydocs.model.document import Document, TaskCount
 from whydocs.model.layout import Layout, SourceFile
 from whydocs.sources.source import Request, Source
+from whydocs.text.patterns import lazy_pattern
 
 # Such as "- [x] Done", "  1. [ ] Open" or "* [~] Open", but not the link "- [x](address)".
-_TASK = re.compile(r"(?m)^[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t]*+\[[ \t]*+([^\]\s]?)[ \t]*+\](\(|\[)?")
+_TASK = lazy_pattern(r"(?m)^[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t]*+\[[ \t]*+([^\]\s]?)[ \t]*+\](\(|\[)?")
 
 
 def count_tasks(text: str) -> TaskCount:

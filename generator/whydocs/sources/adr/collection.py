@@ -1,6 +1,5 @@
 """Cuts a file that holds many records, such as DECISIONS.md, at their headings or items."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,15 +26,16 @@ from whydocs.sources.fields.status import Status
 from whydocs.sources.fields.status_headings import heading_status
 from whydocs.sources.fields.wording import without_links, wording
 from whydocs.text.dates import DATE, find_date
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.sentences import first_sentence
 
 _AROUND_A_DATE = r"[\s:：|·—–-]*"
 # "2026-01-31 — Title" or "Title (2026-01-31)"
-_DATE_AT_AN_END = re.compile(
+_DATE_AT_AN_END = lazy_pattern(
     rf"^\[?{DATE.pattern}\]?{_AROUND_A_DATE}|\s(?:[|·—–-]\s{DATE.pattern}|[(\[]{DATE.pattern}[)\]])$"
 )
 # "ADR-7", "D-12", "D12:", "Decision 7" or "007". Not "S3 for storage", nor "7.", which is a place in a list.
-_FIRM_ID = re.compile(r"\W*(?:(?i:adr|dec)|[A-Za-z]+-\d|0\d|[A-Z]+\d+[a-z]?(?:$|\W*[.:：)—–]|\s-))")
+_FIRM_ID = lazy_pattern(r"\W*(?:(?i:adr|dec)|[A-Za-z]+-\d|0\d|[A-Z]+\d+[a-z]?(?:$|\W*[.:：)—–]|\s-))")
 _FEWEST_TOPICS = 3
 _LONGEST_TITLE = 100
 _LONGEST_SLUG = 80

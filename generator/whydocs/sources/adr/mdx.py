@@ -3,8 +3,10 @@
 import re
 from textwrap import dedent
 
+from whydocs.text.patterns import lazy_pattern
+
 _ATTRIBUTE = r"""\s+ [\w:-]+ (?: = (?: "[^"]*" | '[^']*' | \{ (?: [^{}] | \{[^{}]*\} )* \} ) )?"""
-_PART = re.compile(
+_PART = lazy_pattern(
     rf"""(?P<code> ^[ \t]* (?P<fence>`{{3,}}|~{{3,}}) (?s:.*?) (?: \n[ \t]*(?P=fence) | \Z ) | `[^`\n]+` )
        | (?: (?<=\n\n) | (?<=---\n) | \A ) (?:import|export) \ (?=.*[{{'"=]) .+ (?:\n.+)*  # up to a blank line
        | \{{/\* (?s:.{{0,5000}}?) \*/\}}
@@ -13,8 +15,8 @@ _PART = re.compile(
     re.M | re.X,
 )
 # <RecordHeader status="accepted" date="2024-01-31" />, or <Status value="accepted" />
-_FIELD = re.compile(r"""\b(status|date|deciders|supersede\w*)(?:\w*\s+\w+)?=\{?["']([^"'\n]*)""", re.I)
-_COMPONENT_BODY = re.compile(r"(^<(?P<name>[A-Z][\w.]*)\b.*>\n)((?:[ \t]+.*\n|\n)+)(?=</(?P=name)>)", re.M)
+_FIELD = lazy_pattern(r"""\b(status|date|deciders|supersede\w*)(?:\w*\s+\w+)?=\{?["']([^"'\n]*)""", re.I)
+_COMPONENT_BODY = lazy_pattern(r"(^<(?P<name>[A-Z][\w.]*)\b.*>\n)((?:[ \t]+.*\n|\n)+)(?=</(?P=name)>)", re.M)
 
 
 def to_markdown(text: str) -> str:

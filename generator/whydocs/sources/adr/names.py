@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from whydocs.model.record_ids import without_ending
 from whydocs.text.dates import find_date
+from whydocs.text.patterns import lazy_pattern
 
 # "20240131-use-redis" or "2024-01-31-use-redis"
-_DATED = re.compile(r"(?:adr[-_ ]?)?((?:19|20)\d\d)-?(\d\d)-?(\d\d)(?:[-_ ]|$)", re.I)
+_DATED = lazy_pattern(r"(?:adr[-_ ]?)?((?:19|20)\d\d)-?(\d\d)-?(\d\d)(?:[-_ ]|$)", re.I)
 # "0007-use-redis", "ADR-7_use_redis", "0004a-redis" or "SHOP-ADR-API-007"
-_NUMBERED = re.compile(
+_NUMBERED = lazy_pattern(
     r"""(?P<prefix> (?:[a-z]+[-_])? adr[-_ ]?(?:[a-z]+[-_])? | [a-z]{1,4}[-_]?(?=0) | (?-i:[A-Z]+)-(?=0) )?
     (?P<digits> \d{1,6} ) (?: (?<=\d{3}) (?-i:[a-z]) )? (?: [-_ .]+ | $ )""",
     re.I | re.X,

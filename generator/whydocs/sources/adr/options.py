@@ -9,13 +9,14 @@ from whydocs.model.text import shorten
 from whydocs.sources.fields.bare_words import holds, spaced_words
 from whydocs.sources.fields.options import OPTION_LABEL, Option, list_options
 from whydocs.sources.fields.outline import Outline, Section
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.words import subject_stems
 
 _LONGEST_REASON = 600
 _CLEAR_MATCH = 0.6  # the share of an option's words that the outcome has to repeat
 
 # MADR's 'Chosen option: "Redis", because …'
-_CHOSEN_OPTION = re.compile(r"chosen (?:option|alternative)s?\W+(.+?)(?:,? because|\. |$)", re.I)
+_CHOSEN_OPTION = lazy_pattern(r"chosen (?:option|alternative)s?\W+(.+?)(?:,? because|\. |$)", re.I)
 
 
 def read_alternatives(outline: Outline, title: str, outcome: str) -> list[Alternative]:

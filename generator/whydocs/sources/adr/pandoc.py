@@ -8,14 +8,15 @@ from pathlib import Path
 from whydocs.model.errors import FileError
 from whydocs.model.record_ids import Markup
 from whydocs.model.text import one_line, shorten
+from whydocs.text.patterns import lazy_pattern
 
 PANDOC_MARKUPS = ("rst", "asciidoc")
 
 _SECONDS = 30
 _MEMORY = ("+RTS", "-M512M", "-RTS")
-_INCLUDE = re.compile(r"^include::(?=\S+\[)", re.M)  # in the sandbox it would fail the whole file
-_FENCE = re.compile(r" *(?:```|~~~)")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
+_INCLUDE = lazy_pattern(r"^include::(?=\S+\[)", re.M)  # in the sandbox it would fail the whole file
+_FENCE = lazy_pattern(r" *(?:```|~~~)")
+_NOT_A_LETTER = lazy_pattern(r"[\W_]+")
 _LETTERS_COMPARED = 12
 
 

@@ -26,9 +26,10 @@ from whydocs.sources.fields.status import Status, opening_statement
 from whydocs.sources.fields.wording import without_links
 from whydocs.sources.metadata import Facts
 from whydocs.text.dates import is_ambiguous, read_date
+from whydocs.text.patterns import lazy_pattern
 
 # "##Status", or a no-break space after the marks. Older renderers made headings of both.
-_HEADING_WITHOUT_SPACE = re.compile(r"^(\A#|#{2,6}|#(?=\xa0))(?:\xa0|(?=[^\W_]))", re.M)
+_HEADING_WITHOUT_SPACE = lazy_pattern(r"^(\A#|#{2,6}|#(?=\xa0))(?:\xa0|(?=[^\W_]))", re.M)
 _CLOSING_PARAGRAPHS = 3
 
 

@@ -12,9 +12,10 @@ from whydocs.sources.fields.notices import split_title
 from whydocs.sources.fields.outline import Outline
 from whydocs.sources.fields.status import Status
 from whydocs.sources.fields.wording import COMMENT, without_links
+from whydocs.text.patterns import lazy_pattern
 
 _KIND = r"(?: ADR | (?:\w+\ )? Architectur\w+\ Decision\ Record (?:\ \(ADR\))? )"
-_PREFIX = re.compile(
+_PREFIX = lazy_pattern(
     rf"""\[? (?: {_KIND} | Decision (?:\ Record)? ) [\s_\#:‑-]* (?:[A-Z]+-)?      # "ADR-007: ", "[ADR 7] "
            (?: \d{{4}}-?\d\d-?\d\d | (?P<named>\d{{1,6}}) [a-z]? ) \]? (?: [\s:：.)|·—–_-]+ | $ )
        | (?-i:[A-Z_-]*) (?:ADR|DECISION) [_-] (?P<coded>\d{{1,6}}) :\s+              # "SHOP_DECISION_7: "
@@ -25,9 +26,9 @@ _PREFIX = re.compile(
     """,
     re.I | re.X,
 )
-_BADGE = re.compile(r"(?<!\[)!\[[^\[\]]*\]\([^()]*/badge/[^()]*\)")
+_BADGE = lazy_pattern(r"(?<!\[)!\[[^\[\]]*\]\([^()]*/badge/[^()]*\)")
 # "NUMBER. TITLE", "{short title}", "{{id}}. {{name}}", or any words in one pair of brackets
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_pattern(
     r"""(?: (?:adr|number|[nx]{3,4}|\{\{[^{}]+\}\}) \W+? )*
         (?: [{\[<] (?: .*title.* | [^{\[<]+ ) [}\]>] | \{\{[^{}]+\}\} | (?:short\ |decision\ )? title )""",
     re.I | re.X,

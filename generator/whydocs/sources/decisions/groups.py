@@ -1,6 +1,5 @@
 """Tells a topic that only groups decisions, such as "Backend", from a decision."""
 
-import re
 from itertools import pairwise
 
 from whydocs.markdown.tree import Block
@@ -11,11 +10,12 @@ from whydocs.sources.fields.headings import is_other_part, opens_with_choice
 from whydocs.sources.fields.labels import read_label
 from whydocs.sources.fields.openings import explains, is_bold_line, is_labelled_as
 from whydocs.sources.fields.title import opens_in_bold
+from whydocs.text.patterns import lazy_pattern
 
 _MOST_WORDS_IN_TOPIC = 3
 # After a decision's bold title. A colon, as in "**Time to live**: an hour", more often opens a detail.
-_BEFORE_RATIONALE = re.compile(r"(?: `[^`]+`)* ?(?:[—–]|--? )")
-_GOES_ON_TO_CHOOSE = re.compile(r"[:：—] ?[^\s*]")  # "Backend: Go"
+_BEFORE_RATIONALE = lazy_pattern(r"(?: `[^`]+`)* ?(?:[—–]|--? )")
+_GOES_ON_TO_CHOOSE = lazy_pattern(r"[:：—] ?[^\s*]")  # "Backend: Go"
 
 
 def grouping_lines(parts: list[Candidate]) -> set[int]:

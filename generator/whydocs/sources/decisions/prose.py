@@ -10,26 +10,27 @@ from whydocs.sources.fields.headings import opens_with_choice
 from whydocs.sources.fields.nothing import says_nothing
 from whydocs.sources.fields.openings import decision_label, explains, is_labelled_as, is_marked, leads_in
 from whydocs.sources.fields.title import opens_in_bold
+from whydocs.text.patterns import lazy_pattern
 
 # An opening that weighs an option: "Sorting in the view would …", "A queue was rejected", "One alternative …".
-_WEIGHS_OPTION = re.compile(
+_WEIGHS_OPTION = lazy_pattern(
     r"""[*_]*(?:an|the|one|another)\ (?:\w+\ )?(?:alternatives?|rationale|reason|trade-?offs?|downside)\b
       | [^.;:,]{0,120}?\ (?:would|(?:was|were)\ (?:also\ )?(?:rejected|considered))\b""",
     re.I | re.X,
 )
 # A paragraph that only announces decisions.
-_ANNOUNCES = re.compile(
+_ANNOUNCES = lazy_pattern(
     r"""  .{0,120}\b(?:decisions|choices)\b.{0,80}\b(?:below|follow|were|lives?|logged|recorded)\b
       | .{0,120}\b(?:decisions|choices)\b.{0,80}\bare\b(?!\ made\ (?:on|in|by|at)\b)
       | .{0,80}\b(?:following|below|these)\b.{0,40}\b(?:decisions|choices)\b
       | D\d+\ ?(?:to|[–-])\ ?D\d""",
     re.I | re.X,
 )
-_ALERT = re.compile(r"\A\[![A-Z]+\]\s*")  # "[!NOTE]"
-_FOLD_TAG = re.compile(
+_ALERT = lazy_pattern(r"\A\[![A-Z]+\]\s*")  # "[!NOTE]"
+_FOLD_TAG = lazy_pattern(
     r"</details>|(?P<opens><details\b[^<>]*>)(?:\s*<summary\b[^<>]*>(?P<title>.{0,500}?)</summary>)?", re.I | re.S
 )
-_TITLE_MARKUP = re.compile(r"</?(?:b|strong|i|em|h\d)>|\*\*", re.I)
+_TITLE_MARKUP = lazy_pattern(r"</?(?:b|strong|i|em|h\d)>|\*\*", re.I)
 
 
 def paragraph_candidates(blocks: list[Block]) -> list[Candidate]:

@@ -10,13 +10,14 @@ from whydocs.sources.fields.bare_words import holds, is_one_of, main_words, open
 from whydocs.sources.fields.options import is_turned_down
 from whydocs.sources.fields.tags import mentions_tag
 from whydocs.sources.fields.title import opens_in_bold
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.sentences import FULL_STOP
 
 _LONGEST_CHOICE_IN_TITLE = 100
 # "3", "D1", "ADR-004", "2a"
-_LABEL = re.compile(r"[A-Z]{0,4}-?\d{1,4}[a-z]?(?:\.\d+)*")
+_LABEL = lazy_pattern(r"[A-Z]{0,4}-?\d{1,4}[a-z]?(?:\.\d+)*")
 # Where the rows are known to be options, this turns one down too.
-_SAYS_NO = re.compile(r"\W*(?:no\s*(?:$|[^\w\s-]|- )|(?:not|maybe|later|deferred)\b)", re.I)
+_SAYS_NO = lazy_pattern(r"\W*(?:no\s*(?:$|[^\w\s-]|- )|(?:not|maybe|later|deferred)\b)", re.I)
 
 
 class _Columns(NamedTuple):

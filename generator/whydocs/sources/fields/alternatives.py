@@ -11,10 +11,11 @@ from whydocs.model.records import Alternative
 from whydocs.sources.fields.bare_words import holds, is_one_of, main_words
 from whydocs.sources.fields.nothing import says_nothing
 from whydocs.sources.fields.options import Option, is_turned_down, list_options, split_option, table_options
+from whydocs.text.patterns import lazy_pattern
 
 _WORDS = pattern_of("labels.alternatives")
 # "**Alternatives considered**:", "Rejected:" or "*Alternative B.*", where a line or a sentence starts
-_LABEL = re.compile(
+_LABEL = lazy_pattern(
     rf"""(?: ^ | (?<=[.。]\ ) | (?<=。) | (?<=\ )(?=\*\*) )
     (?P<bold>\*\*|__|[*_]|) {_WORDS} (?:\ (?-i:[A-Z]|\d))? (?:\ ?[(（/][^:：\n*]{{0,40}})?
     (?:
@@ -25,17 +26,16 @@ _LABEL = re.compile(
     re.I | re.X | re.M,
 )
 # "*Option B (rejected):*", or the first words of "**Why not Redis?**"
-_REJECTED_OPTION = re.compile(r"[*_]*option(?: \w)? \(rejected\)[*_]*:[*_]* |(?P<bold>\*\*)why not ", re.I)
+_REJECTED_OPTION = lazy_pattern(r"[*_]*option(?: \w)? \(rejected\)[*_]*:[*_]* |(?P<bold>\*\*)why not ", re.I)
 # Another label, which ends the alternatives inside one paragraph.
-_NEXT_LABEL = re.compile(r"(?:\n|(?<=[.。]) )\*\*[^*\n]{1,30}(?:\*\*[:：]|[:：]\*\*)")
+_NEXT_LABEL = lazy_pattern(r"(?:\n|(?<=[.。]) )\*\*[^*\n]{1,30}(?:\*\*[:：]|[:：]\*\*)")
 # "(a) ", "(2) "
-_COUNTER = re.compile(r"(?:^|(?<=\s))\((?:[a-h]|\d)\) ")
+_COUNTER = lazy_pattern(r"(?:^|(?<=\s))\((?:[a-h]|\d)\) ")
 
 
 def may_name_alternatives(text: str) -> bool:
     """A quick test, since most texts name none."""
-    lower = text.lower()
-    return any(sign in lower for sign in _signs())
+    return any(map(text.lower().__contains__, _signs()))
 
 
 @cache

@@ -1,18 +1,18 @@
 """The words of a heading or a label without their markup, and which of the languages' lists they fit."""
 
-import re
 import unicodedata
 from functools import cache, lru_cache
 
 from whydocs.languages import all_of
 from whydocs.sources.fields.phrases import Phrases
+from whydocs.text.patterns import lazy_pattern
 
 LONGEST_HEADING = 200
 
 # "3.1 ", "IV. ", "二、"
-_NUMBERING = re.compile(r"^\W*(?:\d[\d.]*(?=\W)|[ivx]+\.|[一二三四五六七八九十]+[、.])")
-_IN_BRACKETS = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
-_NOT_A_WORD = re.compile(r"[\W_]+")
+_NUMBERING = lazy_pattern(r"^\W*(?:\d[\d.]*(?=\W)|[ivx]+\.|[一二三四五六七八九十]+[、.])")
+_IN_BRACKETS = lazy_pattern(r"[(（\[][^()（）\[\]]*[)）\]]")
+_NOT_A_WORD = lazy_pattern(r"[\W_]+")
 
 
 def spaced_words(text: str) -> str:

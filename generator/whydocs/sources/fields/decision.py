@@ -1,6 +1,5 @@
 """Splits a decision's words into its title, its tags and its rationale."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,12 +15,13 @@ from whydocs.sources.fields.tags import (
     without_spans,
 )
 from whydocs.sources.fields.title import DASH, SEPARATOR, bold_end, plain_title_end
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.sentences import ASIDE, FULL_STOP
 
 # Plain words between a bold opening and a tag: "**Use** the disk `architectural: caching`".
-_MORE_TITLE = re.compile(r"(?:\s++\w[\w'’/-]*+)++\s++")
+_MORE_TITLE = lazy_pattern(r"(?:\s++\w[\w'’/-]*+)++\s++")
 # What sets tags apart from the words before them: the end of a sentence or a line, a dash or a bracket.
-_SET_APART = re.compile(r"(?:(?<=[.!?。])|\s[—–-]+|(?:^|\n)[ \t]*[-*]?|(?=\s[(\[]))[ \t]*[(\[]?\Z")
+_SET_APART = lazy_pattern(r"(?:(?<=[.!?。])|\s[—–-]+|(?:^|\n)[ \t]*[-*]?|(?=\s[(\[]))[ \t]*[(\[]?\Z")
 _LONGEST_GAP = 20
 # A "Decision:" label and a run of tags may each stand before the title.
 _MOST_LEAD_INS = 2

@@ -4,7 +4,6 @@ They stand in its title, in its own text, or in a heading above it. That text al
 have statuses of their own.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 
 from whydocs.markdown.tree import Block, blocks_under, items_and_blocks
@@ -31,18 +30,19 @@ from whydocs.sources.fields.phrases import Phrases, without_signs
 from whydocs.sources.fields.status import LONGEST_STATUS, Status, deciding, opening_statement, unclear_note
 from whydocs.sources.fields.status_headings import heading_status, names_decisions
 from whydocs.sources.fields.wording import wording
+from whydocs.text.patterns import lazy_pattern
 
 _STATUS_LABELS = Phrases("fields.status")
 _LABELS = Phrases("fields.status", "fields.decision", *VERB_LISTS)
 _ENDS = Phrases(*(f"status.{standing}" for standing in (*ENDED, "amended")))
-_END_OF_LABEL = re.compile(r"(?: \([^()]*\))?\.?[*_`]* ?(?:[:：|\n]|(?<=\*)|(?<=\* ))")
+_END_OF_LABEL = lazy_pattern(r"(?: \([^()]*\))?\.?[*_`]* ?(?:[:：|\n]|(?<=\*)|(?<=\* ))")
 _OF_DATA = Phrases("status-doubts.data-labels")
 _OTHER_SUBJECTS = Phrases("status-doubts.other-subjects", "labels.alternatives")
 _BEFORE_A_PLACE = Phrases("links.before-a-record")
 _OWN_LABELS = Phrases("status-doubts.own-labels", "labels.rationale", "labels.choice", "labels.alternatives")
 _OR = Phrases("grammar.or")
-_OPENING_BRACKETS = re.compile(r"[*_]*[(\[][^()\[\]]+[)\]]")  # "**Use Redis** (rejected) — a server"
-_VERSION = re.compile(r"\bv\d|\d\.[\dx]")
+_OPENING_BRACKETS = lazy_pattern(r"[*_]*[(\[][^()\[\]]+[)\]]")  # "**Use Redis** (rejected) — a server"
+_VERSION = lazy_pattern(r"\bv\d|\d\.[\dx]")
 _MOST_WORDS = 4  # more are a sentence
 _MOST_WORDS_IN_LABEL = 2
 

@@ -1,6 +1,5 @@
 """Reads a record's tags, category and deciders."""
 
-import re
 from collections.abc import Sequence
 
 from whydocs.model.details import DETAILS
@@ -8,11 +7,12 @@ from whydocs.sources.fields.labelled import Field
 from whydocs.sources.fields.limits import SENTENCE_VERBS
 from whydocs.sources.fields.links import NOTHING
 from whydocs.sources.fields.wording import without_links
+from whydocs.text.patterns import lazy_pattern
 
 # But not inside "ops (api, web)". A hash opens a tag: "#security #auth".
-_BETWEEN_VALUES = re.compile(r"(?:[,;、，·]|\sand\s|(?:^|\s)#)(?![^()]{0,100}\))")
-_END_OF_LIST = re.compile(r"(?<![,;])\n")
-_PLACEHOLDER = re.compile(r"[{<].*[}>]")  # "{list everyone involved}"
+_BETWEEN_VALUES = lazy_pattern(r"(?:[,;、，·]|\sand\s|(?:^|\s)#)(?![^()]{0,100}\))")
+_END_OF_LIST = lazy_pattern(r"(?<![,;])\n")
+_PLACEHOLDER = lazy_pattern(r"[{<].*[}>]")  # "{list everyone involved}"
 
 
 def read_details(fields: Sequence[Field]) -> dict[str, tuple[str, ...]]:

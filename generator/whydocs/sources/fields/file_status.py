@@ -18,11 +18,12 @@ from whydocs.sources.fields.outline import ABOUT_OPTIONS, Outline, Section, outl
 from whydocs.sources.fields.phrases import Phrases
 from whydocs.sources.fields.status import Status, deciding, lists_choices, read_status
 from whydocs.sources.fields.wording import wording
+from whydocs.text.patterns import lazy_pattern
 
 # "https://img.shields.io/badge/status-rejected-red", "https://badgen.net/badge/ADR/rejected/red"
-_BADGE = re.compile(r"/badge/(?:adr[-_ ])?(?:status|adr)[-/]([^-/?)\s]+)", re.I)
+_BADGE = lazy_pattern(r"/badge/(?:adr[-_ ])?(?:status|adr)[-/]([^-/?)\s]+)", re.I)
 _PROGRESS = Phrases("status-doubts.progress")
-_IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")  # "Use a disk (supersedes ADR-3)"
+_IN_BRACKETS = lazy_pattern(r"[(\[]([^()\[\]]+)[)\]]")  # "Use a disk (supersedes ADR-3)"
 _OPENING_BRACKETS = frozenset("([（【")
 _OPENING_CHARACTERS = 20
 

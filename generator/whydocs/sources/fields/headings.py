@@ -1,6 +1,5 @@
 """Tells from a heading's words what stands under it."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
@@ -15,6 +14,7 @@ from whydocs.sources.fields.bare_words import (
     opens_with,
 )
 from whydocs.sources.fields.status_headings import lists_ended_decisions
+from whydocs.text.patterns import lazy_pattern
 
 # "list": decisions stand under it. "topic": likewise, but it names a subject, as "Caching decisions" does.
 # "one": it is singular. "recap": it repeats decisions.
@@ -24,13 +24,13 @@ _MOST_WORDS_AROUND = 3
 _MOST_SIGNS_BEFORE = 12
 
 # What parts "Goals and Decisions", "Decisions / 决策" or "Decisions — round 2".
-_BETWEEN_PARTS = re.compile(r"[/&+,:：—–|()（）\[\]、与與]| (?:-|and|y|e|et|und|и) ")
-_PLURAL = re.compile(rf"(?:\b|(?<=[a-z])(?={pattern_of('wording.compounds')})){pattern_of('headings.decisions')}\b")
-_UNSPACED = re.compile(pattern_of("headings.decisions-unspaced"))
-_ONLY_QUALIFIERS = re.compile(rf"(?:{pattern_of('headings.qualifiers')} ?)*")
+_BETWEEN_PARTS = lazy_pattern(r"[/&+,:：—–|()（）\[\]、与與]| (?:-|and|y|e|et|und|и) ")
+_PLURAL = lazy_pattern(rf"(?:\b|(?<=[a-z])(?={pattern_of('wording.compounds')})){pattern_of('headings.decisions')}\b")
+_UNSPACED = lazy_pattern(pattern_of("headings.decisions-unspaced"))
+_ONLY_QUALIFIERS = lazy_pattern(rf"(?:{pattern_of('headings.qualifiers')} ?)*")
 # The subject in "Decisions on open source" and "Deferred loading decisions".
-_SUBJECT_AFTER = re.compile(r"(?<=decisions) (?:on|about|regarding) (?!hold\b).*")
-_SUBJECT_BEFORE = re.compile(r"(?!how |no |not |.* of )(?P<subject>.+) decisions")
+_SUBJECT_AFTER = lazy_pattern(r"(?<=decisions) (?:on|about|regarding) (?!hold\b).*")
+_SUBJECT_BEFORE = lazy_pattern(r"(?!how |no |not |.* of )(?P<subject>.+) decisions")
 
 
 def own_headings(configured: Iterable[str]) -> frozenset[str]:

@@ -18,10 +18,11 @@ from whydocs.sources.fields.status import WORDS
 from whydocs.sources.fields.wording import LINK_START, Definitions, wording
 from whydocs.sources.metadata import Facts, read_yaml
 from whydocs.text.dates import read_date
+from whydocs.text.patterns import lazy_pattern
 
 _LABELS = Phrases(*(f"fields.{name}" for name in languages.lists_of("en", "fields")))
 
-_LABEL = re.compile(
+_LABEL = lazy_pattern(
     rf"""(?: ^ [^\w\n{LINK_START}]{{0,4}}             # at the start of a line, maybe after an emoji
           | \s [·•|] \s+                           # "Date: 2024-01-31 · Status: Accepted"
           | (?P<in_line> [\ 。] (?= [^\W\da-z]\w+: ) ) )
@@ -31,11 +32,11 @@ _LABEL = re.compile(
     re.M | re.X,
 )
 # "**Status** Accepted" or "**Status.** Accepted"
-_BOLD_LABEL = re.compile(r"^\*\*(?P<label>[\w -]{1,30})\.?\*\*(?!\s?[:：])", re.M)
-_TAG = re.compile(r"`(?P<label>[\w -]+):[^`]*`")
-_LABEL_WORD = re.compile(r"[A-Z]?[a-z]+(?=[A-Z])|[^\W_]+")  # also the words of "supersededBy"
-_KEY_AND_VALUE = re.compile(r"^([\w-]+) *[:=] *(.*)", re.M)
-_TICK = re.compile(r"[✅✔☑✓]|\[x\]", re.I)
+_BOLD_LABEL = lazy_pattern(r"^\*\*(?P<label>[\w -]{1,30})\.?\*\*(?!\s?[:：])", re.M)
+_TAG = lazy_pattern(r"`(?P<label>[\w -]+):[^`]*`")
+_LABEL_WORD = lazy_pattern(r"[A-Z]?[a-z]+(?=[A-Z])|[^\W_]+")  # also the words of "supersededBy"
+_KEY_AND_VALUE = lazy_pattern(r"^([\w-]+) *[:=] *(.*)", re.M)
+_TICK = lazy_pattern(r"[✅✔☑✓]|\[x\]", re.I)
 
 
 class Field(NamedTuple):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from whydocs.languages import pattern_of
 from whydocs.sources.fields.title import opens_in_bold
+from whydocs.text.patterns import lazy_pattern
 
 _CHINESE_DIGITS = "一二三四五六七八九十"
 
@@ -23,34 +24,34 @@ _END = r"""(?:
 # "(revised)" in "D3 (revised): …"
 _REMARK = r"(?:\ ?(?P<remark>[(（][^()（）\n]{1,60}[)）]))?"
 # The word that opens a label: "Decision" or "Key design decision".
-_DECISION = re.compile(rf"(?:{pattern_of('headings.qualifiers')} ?){{0,3}}{pattern_of('headings.decision')}", re.I)
+_DECISION = lazy_pattern(rf"(?:{pattern_of('headings.qualifiers')} ?){{0,3}}{pattern_of('headings.decision')}", re.I)
 # What follows that word: " 3", " B:" or ":".
 _AFTER_DECISION = [
-    re.compile(pattern, re.X)
+    lazy_pattern(pattern, re.X)
     for pattern in (
         rf"[\s\#]*(?P<label>(?:[A-Z]{{1,3}}-?)?{_NUMBER})(?:{_REMARK}{_END}|\ +|$)",
         rf"\ ?(?P<label>(?<=\ )[A-Z]|[{_CHINESE_DIGITS}]|){_REMARK}\ ?{_END}",
     )
 ]
 # "D3 " or "ADR-004: "
-_SHORT = re.compile(
+_SHORT = lazy_pattern(
     rf"(?P<label>(?:(?P<d>[Dd]-?)|(?:ADR|DEC|[ADKT]D|DR)[\ -]?){_NUMBER})(?:{_REMARK}{_END}|$|(?(d)\ +|(?!)))", re.X
 )
 # "3. ", "2a) ", "二、". Four digits are a year, unless they start with a zero.
-_COUNTING = re.compile(rf"(?P<label>(?![1-9]\d{{3}}){_NUMBER}|[{_CHINESE_DIGITS}]){_REMARK}{_END}", re.X)
+_COUNTING = lazy_pattern(rf"(?P<label>(?![1-9]\d{{3}}){_NUMBER}|[{_CHINESE_DIGITS}]){_REMARK}{_END}", re.X)
 # "2026-01-05 (Ana): ". It counts nothing, and is kept as a remark.
-_DATED = re.compile(r"(?P<date>\d{4}-\d\d-\d\d)" + _REMARK + _END, re.X)
+_DATED = lazy_pattern(r"(?P<date>\d{4}-\d\d-\d\d)" + _REMARK + _END, re.X)
 # "G1 — ", "B. " and "4.1 ". One such opening may be part of a title, as in "S3: one bucket".
-_IN_SERIES = re.compile(
+_IN_SERIES = lazy_pattern(
     rf"""(?P<label>
         (?P<letters>[A-Z]{{1,4}})-?{_NUMBER} | [A-Z](?=[.):]\ \S) | \d{{1,2}}\.\d{{1,2}}(?=\ )
     )(?:{_REMARK}{_END}|(?(letters)(?!)|\ +))""",
     re.X,
 )
 # What may stand before a label: the start of struck text, or an emoji.
-_DECORATION = re.compile(r"~~(?=\w)|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? (?=\w)")
-_WHOLE_NUMBER = re.compile(r"\D*(\d+)")
-_BARE_NUMBER = re.compile(r"(?:[Dd]-?)?\d+")
+_DECORATION = lazy_pattern(r"~~(?=\w)|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? (?=\w)")
+_WHOLE_NUMBER = lazy_pattern(r"\D*(\d+)")
+_BARE_NUMBER = lazy_pattern(r"(?:[Dd]-?)?\d+")
 
 
 class Label(NamedTuple):

@@ -1,14 +1,13 @@
 """Tells whether words such as "except for the time limit" confine a status or a link to a part of a decision."""
 
-import re
-
 from whydocs.sources.fields.mentions import MARK
 from whydocs.sources.fields.phrases import Phrases, without_signs
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.sentences import ASIDE, first_sentence
 
 PARTLY = Phrases("parts.partly")
 SENTENCE_VERBS = Phrases("grammar.verbs")
-CLAUSE_END = re.compile(r"[,;:()—–。!|·→]|\.(?!\w)|[-=]>| - ")
+CLAUSE_END = lazy_pattern(r"[,;:()—–。!|·→]|\.(?!\w)|[-=]>| - ")
 
 _LIMITS = Phrases("parts.limits")
 _CLOSING_LIMITS = Phrases("parts.closing-limits")

@@ -18,6 +18,7 @@ from whydocs.sources.fields.mentions import MARK, Masked
 from whydocs.sources.fields.phrases import Found, Phrases, without_signs
 from whydocs.sources.fields.wording import LINK, LINK_START, without_links
 from whydocs.text.dates import DATE
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.sentences import ASIDE, SENTENCE_END
 
 # In a "field" any clause is about the record. In its "head", one that opens a sentence is.
@@ -46,11 +47,11 @@ _REPLACED = Phrases("status.superseded", "status.amended")
 _TOLD_END = Phrases("links.superseded-by", "status.superseded", "status.retired")
 _SEE = Phrases("grammar.see", "parts.partly")
 
-_STATEMENT_END = re.compile(rf"{SENTENCE_END.pattern}|[;·•](?!\s*{MARK.pattern})|\n(?=[A-Z][a-z])", re.M)
+_STATEMENT_END = lazy_pattern(rf"{SENTENCE_END.pattern}|[;·•](?!\s*{MARK.pattern})|\n(?=[A-Z][a-z])", re.M)
 # "Superseded on 2024-01-31 by", "Supersedes (in part):"
-_INSIDE_A_VERB = re.compile(r" (?:on |in )?\d{4}[\d-]*(?= by\b)| \([^()]{1,40}\)(?= by\b|:)")
-_BETWEEN_OBJECTS = re.compile(rf"[,;&+/·•]|(?<={MARK.pattern})\s*(?={MARK.pattern})")
-_SLUG = re.compile(r"(?=.*[^\W\d_])\w+(?:[-./]\w+)+")  # "use-a-disk", but no date
+_INSIDE_A_VERB = lazy_pattern(r" (?:on |in )?\d{4}[\d-]*(?= by\b)| \([^()]{1,40}\)(?= by\b|:)")
+_BETWEEN_OBJECTS = lazy_pattern(rf"[,;&+/·•]|(?<={MARK.pattern})\s*(?={MARK.pattern})")
+_SLUG = lazy_pattern(r"(?=.*[^\W\d_])\w+(?:[-./]\w+)+")  # "use-a-disk", but no date
 _LONGEST_SUBJECT = 300
 _LONGEST_LEAD_IN = 80
 _LONGEST_STATEMENT = 2000
@@ -282,12 +283,16 @@ def _leads_to_record(before: str) -> bool:
 
 def may_state_link(markdown: str) -> bool:
     """A quick test. Text that fails it states none."""
-    return VERBS.are_in(markdown.replace("*", "")) or any(part in markdown for part in _telling_parts())
+    return VERBS.are_in(markdown.replace("*", "")) or _may_have_verb_with_gaps(markdown)
 
 
 def may_name_successor(markdown: str) -> bool:
     """The same for what became of the record itself."""
-    return _TOLD_END.are_in(markdown) or any(part in markdown for part in _telling_parts())
+    return _TOLD_END.are_in(markdown) or _may_have_verb_with_gaps(markdown)
+
+
+def _may_have_verb_with_gaps(markdown: str) -> bool:
+    return any(map(markdown.__contains__, _telling_parts()))
 
 
 @cache

@@ -7,12 +7,13 @@ from urllib.parse import unquote
 from whydocs import languages
 from whydocs.model.record_ids import PREFIX, RECORD_ENDINGS, RecordId, parse_id
 from whydocs.sources.fields.wording import LINK, without_links
+from whydocs.text.patterns import lazy_pattern
 
 _FIRST_MARK, _MOST_MENTIONS = 0xE000, 6400
-MARK = re.compile("[\ue000-\uf8ff]")  # Unicode leaves these characters to private use
+MARK = lazy_pattern("[\ue000-\uf8ff]")  # Unicode leaves these characters to private use
 
 _ENDING = languages.any_of(RECORD_ENDINGS)
-_MENTION = re.compile(
+_MENTION = lazy_pattern(
     rf"""{LINK.pattern}
     | (?<![\w./:-]) (?P<reference> [\w./:-]++ \# (?:[\w-]+/)? D\d+ | (?a:[\w.-]++) :[A-Z]+-\d+ )  # add-cache#plan/D1
     | (?<![\w./:-]) (?P<file> [\w./:%-]+ {_ENDING} \b )                                      # adr/0003-cache.md
@@ -24,10 +25,10 @@ _MENTION = re.compile(
       (?! [A-Za-z\d] | [.-]\d ) (?P<slug> -[a-z][\w-]+ )?""",
     re.X,
 )
-_SEVERAL = re.compile(r"\bADRs\s+(?:\d{1,4}(?:,? and |, | ?[/&] ?))+\d{1,4}\b")  # "ADRs 3, 4 and 5"
+_SEVERAL = lazy_pattern(r"\bADRs\s+(?:\d{1,4}(?:,? and |, | ?[/&] ?))+\d{1,4}\b")  # "ADRs 3, 4 and 5"
 _RANGE_SIGN = rf"(?: {languages.any_of(languages.words('links.through'))} | ?(?:–|\.\.\.?|…) ?)"
-_RANGE = re.compile(rf"({MARK.pattern}){_RANGE_SIGN}({MARK.pattern}|\d+(?! ?\w))")  # "ADR-21 through ADR-24"
-_AFTER_A_MARK = re.compile(rf"({MARK.pattern}),? ?({MARK.pattern})")
+_RANGE = lazy_pattern(rf"({MARK.pattern}){_RANGE_SIGN}({MARK.pattern}|\d+(?! ?\w))")  # "ADR-21 through ADR-24"
+_AFTER_A_MARK = lazy_pattern(rf"({MARK.pattern}),? ?({MARK.pattern})")
 _LONGEST_RANGE = 50
 _TITLE_CHARACTERS = 100
 # At the same length, the signs of Chinese and Japanese as those that the rules know.

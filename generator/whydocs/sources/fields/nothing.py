@@ -4,9 +4,10 @@ import re
 
 from whydocs.languages import any_of, pattern_of, words
 from whydocs.sources.fields.phrases import Phrases, without_signs
+from whydocs.text.patterns import lazy_pattern
 
 # A whole item that says so. A log's decisions are numbered without such items, so this pattern is fixed.
-_EMPTY_ITEM = re.compile(
+_EMPTY_ITEM = lazy_pattern(
     r"""[(_*]* (?:
         (?:none|n/a) (?:\ (?:new|yet|so\ far|identified|observed|remaining|at\ \w+\ time|(?:for\ |in\ )?this\ phase))?
       | no\ (?:(?:significant|new|major|architectural|further|additional|open)\ )* (?:decisions?|questions)
@@ -17,7 +18,7 @@ _EMPTY_ITEM = re.compile(
 )
 # A whole title that says so in other words: "None needed", "No new decisions this session".
 _WHEN = r"(?:(?:for|in|during)\ )?this\ \w+ | today | yet | so\ far | for\ now | here"
-_ONLY_NOTHING = re.compile(
+_ONLY_NOTHING = lazy_pattern(
     rf"""[(（_*]* (?:
         {any_of(words("labels.nothing") - {"nil"})}
       | no\ (?:(?:significant|new|major|architectural|design|further|additional)\ )* decisions?
@@ -28,7 +29,7 @@ _ONLY_NOTHING = re.compile(
     re.I | re.X,
 )
 # An opening that says so, whatever follows: "None at this time. The skill is one file."
-_EMPTY_OPENING = re.compile(
+_EMPTY_OPENING = lazy_pattern(
     rf"""[(（_*\s]* (?:
         {pattern_of("labels.nothing")}
         (?: \s*(?:$|[.,;:。，（(—–)*_]) | \ (?:-\ |at\ this|so\ far|yet|for\ (?:now|this)) )
@@ -41,9 +42,9 @@ _EMPTY_OPENING = re.compile(
     )""",
     re.I | re.X,
 )
-_ENDS_CLAUSE = re.compile(r"$|[;:]| [—–-]")
+_ENDS_CLAUSE = lazy_pattern(r"$|[;:]| [—–-]")
 # Among questions or gaps, these say so too. A decision may well open with them: "No open sockets at rest".
-_NOTHING_OPEN = re.compile(
+_NOTHING_OPEN = lazy_pattern(
     rf"""[(（_*\s]* (?:
         {pattern_of("labels.nothing")} \ (?!of\b|but\b)
       | (?:there\ (?:are|is|were)\ )? (?:currently\ )? no\ (?:[\w-]+,?\ ){{0,4}}
@@ -54,7 +55,7 @@ _NOTHING_OPEN = re.compile(
 )
 _NONE_LEFT = Phrases("questions.none-left")
 # "...", "[what and why]", "TBD"
-_PLACEHOLDER = re.compile(r"[.…]*|\[[^\]]*\]|<!--.*-->|(?i:none|n/a|tbd|todo)\.?")
+_PLACEHOLDER = lazy_pattern(r"[.…]*|\[[^\]]*\]|<!--.*-->|(?i:none|n/a|tbd|todo)\.?")
 
 
 def is_placeholder(title: str) -> bool:

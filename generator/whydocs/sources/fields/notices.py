@@ -12,23 +12,24 @@ from whydocs.sources.fields.links import ITSELF
 from whydocs.sources.fields.mentions import WIDE_SIGNS, Masked
 from whydocs.sources.fields.phrases import Phrases, without_signs
 from whydocs.sources.fields.status import WORDS, Statement, Status, after_lead_in, opening_statement
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.sentences import SENTENCE_END
 
 _DECISION_NOUNS = Phrases("status-doubts.decision-nouns")
 _PUT_OFF = Phrases("status-doubts.put-off")
 _THINGS = {"rejected": Phrases("status-doubts.rejected-things"), "retired": Phrases("status-doubts.retired-things")}
 
-_IN_TITLE = re.compile(
+_IN_TITLE = lazy_pattern(
     r"""^ \W{0,4}? [(\[] (?P<first>[^()\[\]]+) [)\]] (?!\() [\s:—–-]*      # [Withdrawn] Use Redis
       | [(\[] (?P<last>[^()\[\]]+) [)\]] (?= \W*$ | \ [—–-]\  )           # Use Redis (rejected)
       | ^ (?P<label>[^:—–(\[]{1,30}?) (?: :\ ? | \ ?[—–]\ ? | \ -\  )     # Rejected: use Redis
       | (?: \ ?[—–❌] | \ --? | (?<=~~) | :(?=\ [A-Z]{3}) ) (?P<remark>[^—–(\[~]+) $  # Use Redis — withdrawn""",
     re.X,
 )
-_STRUCK = re.compile(r"~~[^~]+~~(?: \([^()]*\))?")  # "~~Use Redis~~ (see D4)"
-_STRUCK_PART = re.compile(r"[^~]*[^\W\d]{3}[^~]*~~[^~]+~~")  # "Storage: ~~two tables~~", before "replaced: one table"
-_BETWEEN_STAMPS = re.compile(r" [-–—|·•/] ")  # "Payments team - DRAFT - do not share"
-_CLOSING_REMARK = re.compile(r" \((?=[^()]*\)\W*$)")  # "It is fast (withdrawn, see D2)."
+_STRUCK = lazy_pattern(r"~~[^~]+~~(?: \([^()]*\))?")  # "~~Use Redis~~ (see D4)"
+_STRUCK_PART = lazy_pattern(r"[^~]*[^\W\d]{3}[^~]*~~[^~]+~~")  # "Storage: ~~two tables~~", before "replaced: one table"
+_BETWEEN_STAMPS = lazy_pattern(r" [-–—|·•/] ")  # "Payments team - DRAFT - do not share"
+_CLOSING_REMARK = lazy_pattern(r" \((?=[^()]*\)\W*$)")  # "It is fast (withdrawn, see D2)."
 
 
 def split_title(title: str, line: int = 1) -> tuple[str, Status | None]:

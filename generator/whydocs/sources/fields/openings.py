@@ -8,12 +8,13 @@ from whydocs.sources.fields.bare_words import bare_words, is_one_of, opens_with
 from whydocs.sources.fields.labels import Label, read_label, without_label
 from whydocs.sources.fields.tags import mentions_tag
 from whydocs.sources.fields.title import opens_in_bold
+from whydocs.text.patterns import lazy_pattern
 
 COLONS = (":", "：")
 
-_BEFORE_COLON = re.compile(r"[^:：\n]{1,60}(?=[:：])")
+_BEFORE_COLON = lazy_pattern(r"[^:：\n]{1,60}(?=[:：])")
 # "Option B", "Alternatives considered (2)" or "Alternative: a queue", but not "Options come from flags"
-_NAMES_OPTIONS = re.compile(
+_NAMES_OPTIONS = lazy_pattern(
     r"(?:rejected |considered |other )?(?:alternative|option)s?(?: considered| rejected| \w)?(?:[:,]| [(—–-]|\W*$)",
     re.I,
 )

@@ -12,28 +12,29 @@ from whydocs.sources.fields.nothing import says_nothing
 from whydocs.sources.fields.openings import first_words, is_marked, lead_of, leads_in
 from whydocs.sources.fields.outline import paragraphs
 from whydocs.sources.fields.title import DASH, opens_in_bold
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.sentences import FULL_STOP, sentences
 
 _LONGEST_LEAD_IN = 120
 
 # "Option B" or "Alternative 2", and in a list also "B) "
-OPTION_LABEL = re.compile(r"(?i:\b(?:option|alternative|approach)) ([A-Z]|\d+)\b|^([A-Z]|\d+)[.):] ")
+OPTION_LABEL = lazy_pattern(r"(?i:\b(?:option|alternative|approach)) ([A-Z]|\d+)\b|^([A-Z]|\d+)[.):] ")
 # "Option B", "Alternative 2: SQLite", but not "Option A vs option B"
-_OPTION_TITLE = re.compile(r"\W*(?:option|alternative) \w(?:\W*$|:| [(—–-])(?!.* vs)", re.I)
+_OPTION_TITLE = lazy_pattern(r"\W*(?:option|alternative) \w(?:\W*$|:| [(—–-])(?!.* vs)", re.I)
 # "SQLite (chosen)", "**Selected.** It has no server."
-_SAYS_CHOSEN = re.compile(rf"(?:^|[(\[←—–:]| -) ?\**{pattern_of('options.chosen')}\** ?(?:[)\].:,;—–]|$)", re.I)
+_SAYS_CHOSEN = lazy_pattern(rf"(?:^|[(\[←—–:]| -) ?\**{pattern_of('options.chosen')}\** ?(?:[)\].:,;—–]|$)", re.I)
 # "Rejected", "❌ too slow"
-_SAYS_REJECTED = re.compile(
+_SAYS_REJECTED = lazy_pattern(
     rf"\W*?(?:[❌✗✘]|{pattern_of('options.rejected', 'options.turned-down')}\s*(?:$|[^\w\s]))", re.I
 )
 # Between an option and why it lost: " — rejected because ", ". Rejected: ", " was rejected as ".
-_VERDICT = re.compile(
+_VERDICT = lazy_pattern(
     rf"""(?:[.:,;]|\ ?[—–→]|\ --?|\ was|\ were|\ is)?\s[*_(]*{pattern_of("options.rejected")}\b[*_)]*
     (?:\ {pattern_of("options.because")}\b|\ ?[:;.,—–]|\ --?\ )?""",
     re.I | re.X,
 )
-_COLON_OR_ARROW = re.compile(r":\s|[：→。]")
-_ITALIC_OPENING = re.compile(r"\A\*([^*]+)\*")
+_COLON_OR_ARROW = lazy_pattern(r":\s|[：→。]")
+_ITALIC_OPENING = lazy_pattern(r"\A\*([^*]+)\*")
 
 
 class Option(NamedTuple):

@@ -1,6 +1,5 @@
 """Cuts a file into its title, its head and its sections, and knows what the sections are for."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +8,7 @@ from whydocs import languages
 from whydocs.markdown.tree import Block, Tree, walk
 from whydocs.sources.fields.phrases import Phrases
 from whydocs.sources.fields.wording import without_links, wording
+from whydocs.text.patterns import lazy_pattern
 
 Role = str  # the name of a list under [sections] in the language files
 
@@ -21,7 +21,7 @@ _FIELDS = Phrases("fields.status", "fields.title")
 _AND = Phrases("grammar.and")
 _UNSPACED = "\u2e80"  # from here on, Unicode has the scripts that do not part their words
 # The "2. " in "2. Decision", or an emoji.
-_BEFORE_THE_WORDS = re.compile(r"^[\W\d_]+")
+_BEFORE_THE_WORDS = lazy_pattern(r"^[\W\d_]+")
 
 
 @dataclass

@@ -7,14 +7,15 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from whydocs import languages
+from whydocs.text.patterns import lazy_pattern
 
 # The letters of scripts that part their words. A phrase in such a script has to be whole words.
-_LETTERS = re.compile("[a-zß-öø-ɏа-ӿḀ-ỿ]+")
-_TOKEN = re.compile(rf"{_LETTERS.pattern}|\S")  # a word of such letters, or any other sign
-_WORD = re.compile(rf"{_LETTERS.pattern}|[^\s\0-\x7f]")  # any token but a sign or a digit of ASCII
-_JOINT = re.compile(r"[\s_-]+")  # "superseded-in-part" is "superseded in part"
-_SIGNS = re.compile(r"(?:[^\w\ue000-\uf8ff]|_)*")  # the private characters stand for records; see mentions.py
-_SIGNS_AS_SPACES = bytes(code if code > 127 or chr(code).islower() else ord(" ") for code in range(256))
+_LETTERS = lazy_pattern("[a-zß-öø-ɏа-ӿḀ-ỿ]+")
+_TOKEN = lazy_pattern(rf"{_LETTERS.pattern}|\S")  # a word of such letters, or any other sign
+_WORD = lazy_pattern(rf"{_LETTERS.pattern}|[^\s\0-\x7f]")  # any token but a sign or a digit of ASCII
+_JOINT = lazy_pattern(r"[\s_-]+")  # "superseded-in-part" is "superseded in part"
+_SIGNS = lazy_pattern(r"(?:[^\w\ue000-\uf8ff]|_)*")  # the private characters stand for records; see mentions.py
+_LOWER_CASE_WORDS = bytes(code if code > 127 or chr(code).isalpha() else ord(" ") for code in range(256)).lower()
 _LONGEST_PHRASE = 60
 
 
@@ -41,16 +42,11 @@ class Phrases:
         return next((found for found in self.all_in(text) if found.end == end), None)
 
     def all_in(self, text: str) -> Iterator[Found]:
-        openers = self._openers(text)
-        lower, end = _in_lower_case(text), 0
-        for start in sorted(start for first in openers for start in _starts_of(first, lower)):
-            token = _TOKEN.match(lower, start)
-            if token and start >= end and (found := self._starting_with(token, text)):
-                end = found.end
-                yield found
+        words = _words_in(text)
+        return iter(()) if self._longest_words.isdisjoint(words) else self._search(text, words)
 
     def are_in(self, text: str) -> bool:
-        return bool(self._openers(text)) and any(self.all_in(text))
+        return any(self.all_in(text))
 
     def meaning(self, text: str) -> str | None:
         """Of a text that is one phrase and no more."""
@@ -63,9 +59,19 @@ class Phrases:
             text = without_signs(text[found.end :])
         return text
 
-    def _openers(self, text: str) -> set[str]:
-        """A quick test: the first token of each phrase whose words are all in the text."""
-        words = _words_in(text)
+    def _search(self, text: str, words: set[str]) -> Iterator[Found]:
+        openers = self._openers(words)
+        if not openers:
+            return
+        lower, end = _in_lower_case(text), 0
+        for start in sorted(start for first in openers for start in _starts_of(first, lower)):
+            token = _TOKEN.match(lower, start)
+            if token and start >= end and (found := self._starting_with(token, text)):
+                end = found.end
+                yield found
+
+    def _openers(self, words: set[str]) -> set[str]:
+        """The first token of each phrase whose words are all among these."""
         openers = set()
         for longest in self._longest_words & words:
             for first, needed in self._by_longest_word[longest]:
@@ -138,12 +144,12 @@ def _is_inside_a_word(lower: str, position: int) -> bool:
 @lru_cache(maxsize=256)  # several lists are looked for in each text
 def _words_in(text: str) -> set[str]:
     """Bytes are cut several times as fast as `_WORD` would do it, so it gets only what is not ASCII."""
-    spaced = _in_lower_case(text).encode(errors="replace").translate(_SIGNS_AS_SPACES).decode()
+    spaced = text.encode(errors="replace").translate(_LOWER_CASE_WORDS).decode()
     words = set(spaced.split())
     if not spaced.isascii():
         mixed = list(filterfalse(str.isascii, words))
         words.difference_update(mixed)
-        words.update(_WORD.findall(" ".join(mixed)))
+        words.update(_WORD.findall(_in_lower_case(" ".join(mixed))))
     words.add("")  # so a phrase of signs alone has a word that every text has
     return words
 

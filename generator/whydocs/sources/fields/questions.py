@@ -18,27 +18,28 @@ from whydocs.sources.fields.headings import heading_parts, is_answered_heading, 
 from whydocs.sources.fields.nothing import says_nothing_is_open
 from whydocs.sources.fields.openings import COLONS
 from whydocs.sources.fields.title import opens_in_bold
+from whydocs.text.patterns import lazy_pattern
 
 _LONGEST_LABEL = 40
 _LONGEST_LEAD_IN = 150
 # "Q1: ", "OQ-2. ", "Question 3 — "
-_LABEL = re.compile(r"^(?:O?Q-?|question )\d*\w?\** ?[.:)—–] *", re.I)
-_ROW_LABEL = re.compile(r"\W*[A-Z]{0,3}-?\d+\W*")
-_QUESTION_MARK = re.compile(r"[?？](?!\w*=)")
+_LABEL = lazy_pattern(r"^(?:O?Q-?|question )\d*\w?\** ?[.:)—–] *", re.I)
+_ROW_LABEL = lazy_pattern(r"\W*[A-Z]{0,3}-?\d+\W*")
+_QUESTION_MARK = lazy_pattern(r"[?？](?!\w*=)")
 # The word as a verdict: "(resolved)", "— Resolved: yes", "? RESOLVED in v1". Not "how is the path resolved?".
-_VERDICT = re.compile(
+_VERDICT = lazy_pattern(
     rf"""(?: ^ | [?？.。:：(（\[—–→] | \ --?>? | ~~ | \*\* ) [\s*_✅-]{{0,12}} {pattern_of("questions.answered")} [*_]*
     (?: \s*(?:$|[:：.。,，;)）\]—–(（→]) | \ (?:-|in|as|by|on|at|with|during|via|per|to|\d)\b | \ - )""",
     re.I | re.X | re.M,
 )
 # "Answer: yes", "(Decision: keep it)" or "**A**: yes". Before a "B:", an "A:" is an option.
-_ANSWER = re.compile(
+_ANSWER = lazy_pattern(
     rf"""(?: ^ | [?？.。—→(（] | \*\* ) [\s*_>-]{{0,12}}
     (?: {pattern_of("asking.answer")} | (?-i: A\d* (?!(?s:.{{0,1000}}?)\bB[*_]*[:：]) ) ) [*_]* [:：]""",
     re.I | re.X | re.M,
 )
 # "… hold? No. It …"
-_YES_OR_NO = re.compile(r"\?[*_\s—–→-]*(?:Yes|No)[*_]*(?:[.,;]| [—–-] |$)")
+_YES_OR_NO = lazy_pattern(r"\?[*_\s—–→-]*(?:Yes|No)[*_]*(?:[.,;]| [—–-] |$)")
 
 
 def find_questions(tree: Tree) -> list[Question]:

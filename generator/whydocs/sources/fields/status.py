@@ -19,6 +19,7 @@ from whydocs.sources.fields.links import NOTHING, VERBS
 from whydocs.sources.fields.mentions import MARK, Masked
 from whydocs.sources.fields.phrases import Phrases, without_signs
 from whydocs.text.dates import DATE, read_date
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.sentences import first_sentence
 from whydocs.text.words import words
 
@@ -34,9 +35,9 @@ _THIS_RECORD = Phrases("grammar.itself", "grammar.this")
 _DOUBTS = Phrases("status-doubts.label-only", "status-doubts.everyday", "status-doubts.of-code")
 
 # After a colon stands the value of some other label.
-_NEXT_STATEMENT = re.compile(rf"(?!:)(?:{CLAUSE_END.pattern})|\n(?![a-z])| / | (?=but )")
-_ARROW = re.compile(r"→|[-=]>")
-_UNTICKED = re.compile(r"\[ \][^\[\n]*|\[[xX]\]")
+_NEXT_STATEMENT = lazy_pattern(rf"(?!:)(?:{CLAUSE_END.pattern})|\n(?![a-z])| / | (?=but )")
+_ARROW = lazy_pattern(r"→|[-=]>")
+_UNTICKED = lazy_pattern(r"\[ \][^\[\n]*|\[[xX]\]")
 LONGEST_STATUS = 60
 _LONGEST_VALUE = 1500
 

@@ -8,6 +8,7 @@ from whydocs.model.standing import ENDED, Standing
 from whydocs.sources.fields.phrases import Found, Phrases
 from whydocs.sources.fields.status import WORDS, Status
 from whydocs.text.dates import DATE
+from whydocs.text.patterns import lazy_pattern
 
 _DECISIONS = Phrases("headings.decisions", "headings.decisions-unspaced")
 _FILLERS = Phrases("headings.qualifiers", "grammar.fillers", "status-headings.fillers")
@@ -17,7 +18,7 @@ _OTHER_THINGS = Phrases("labels.alternatives", "labels.rationale", "labels.expla
 _NO_STATUS = Phrases("status-doubts.label-only", "status-headings.phases", "status-headings.past")
 _ANSWERED = Phrases("questions.answered")
 
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_NOT_LETTERS = lazy_pattern(r"[\W\d_]+")
 _LONGEST_HEADING = 100
 
 

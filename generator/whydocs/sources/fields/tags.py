@@ -11,11 +11,12 @@ from whydocs.markdown.tree import Tree
 from whydocs.model.diagnostics import Diagnostic, diagnose
 from whydocs.model.escapes import unescape
 from whydocs.model.records import Decision, Tag, TagKind
+from whydocs.text.patterns import lazy_pattern
 
 # No two kinds start with the same two letters.
 _KINDS: dict[str, TagKind] = {"ar": "architectural", "su": "supersedes", "am": "amends"}
 
-_TAG = re.compile(r"(architectural|supersedes|amends)\s*:(.*)", re.I | re.S)
+_TAG = lazy_pattern(r"(architectural|supersedes|amends)\s*:(.*)", re.I | re.S)
 
 # How a tag opens, rightly or with a slip.
 _OPENING = r"""(?:
@@ -26,12 +27,12 @@ _OPENING = r"""(?:
     | amm?end[\w-]*+ (?:\ by)? (?: \s*+[:：] | [ =] )               # ammends:, amended-by:
       (?= [^`\#]{0,300}+ \# )                                      # but not "amend: true"
 )"""
-_MISSPELT_TAG = re.compile(rf"{_OPENING} \s*+ (?P<value>\S+)", re.I | re.X)
-_OPENING_OF_SPAN = re.compile(rf"` \s*+ {_OPENING}", re.I | re.X)
-_SAYS_BY = re.compile(r"\w+[ _-]?by\b", re.I)  # "superseded-by"
+_MISSPELT_TAG = lazy_pattern(rf"{_OPENING} \s*+ (?P<value>\S+)", re.I | re.X)
+_OPENING_OF_SPAN = lazy_pattern(rf"` \s*+ {_OPENING}", re.I | re.X)
+_SAYS_BY = lazy_pattern(r"\w+[ _-]?by\b", re.I)  # "superseded-by"
 
 # Another verb in place of a tag's: `replaces: add-cache#plan/D1`, `refined-by: ADR-4`.
-_OTHER_WORD = re.compile(
+_OTHER_WORD = lazy_pattern(
     r"""` (?= [a-z_\ -]++ [:：] )  # which few code spans pass
     (?: (?P<whole> replac|overrid+|overrul|overturn|revers|revert|revok|obsolet|deprecat|retir|cancel+|undo )
            | updat|modifi|chang|revis|refin|narrow|extend|correct|adjust
@@ -40,15 +41,15 @@ _OTHER_WORD = re.compile(
 )
 
 # What may stand between two tags: ", ", ") (" or " and ".
-BETWEEN_TAGS = re.compile(r"[\s,;()\[\]]*(?:and\s+)?")
+BETWEEN_TAGS = lazy_pattern(r"[\s,;()\[\]]*(?:and\s+)?")
 
 # A tag's words, wherever the backticks are: "architectural: `caching`".
-_MENTION = re.compile(r"(`?)(architectural|supersedes|amends)(`?)[ \t]*:\s*`?([\w/#-]+)", re.I)
+_MENTION = lazy_pattern(r"(`?)(architectural|supersedes|amends)(`?)[ \t]*:\s*`?([\w/#-]+)", re.I)
 # The colon of each. A search that starts from a fixed character is many times faster.
-_COLON_OF_MENTION = re.compile(
+_COLON_OF_MENTION = lazy_pattern(
     f":(?:{'|'.join(f'(?<={kind}{end})' for kind in get_args(TagKind) for end in (':', '`:'))})", re.I
 )
-_SENTENCE_GOES_ON = re.compile(r"`?\)?(?:[.,;]|\s?[^\W\d]|\s\()")
+_SENTENCE_GOES_ON = lazy_pattern(r"`?\)?(?:[.,;]|\s?[^\W\d]|\s\()")
 
 
 class TagSpan(NamedTuple):

@@ -5,12 +5,13 @@ from functools import lru_cache
 
 from whydocs.markdown.inline import mask_code
 from whydocs.sources.fields.tags import TagSpan, run_before, run_from
+from whydocs.text.patterns import lazy_pattern
 from whydocs.text.sentences import ASIDE, FULL_STOP
 
 # A dash between words. A hyphen is one only with room around it: "Cache — fast", "Cache -- fast".
-DASH = re.compile(r"[—―]|(?<=[\s\0])(?:–|-{1,3})(?=\s|$)")
+DASH = lazy_pattern(r"[—―]|(?<=[\s\0])(?:–|-{1,3})(?=\s|$)")
 # What stands between a title and its rationale.
-SEPARATOR = re.compile(
+SEPARATOR = lazy_pattern(
     r"""\s*(?:
         —— | [—–―：。] | [−→](?=\s)
       | -{2,3}(?!-) (?: (?<=\S--) | (?!\w) )    # "a--b" and "a -- b", but not " --flag"
@@ -19,8 +20,8 @@ SEPARATOR = re.compile(
     re.X,
 )
 
-_COLON = re.compile(r":(?=\s|$)|：")
-_BOLD_MARKS = {"**": re.compile(r"\*{2,}"), "__": re.compile(r"_{2,}")}
+_COLON = lazy_pattern(r":(?=\s|$)|：")
+_BOLD_MARKS = {"**": lazy_pattern(r"\*{2,}"), "__": lazy_pattern(r"_{2,}")}
 _AFTER_BOLD = " \xa0\t\n\0:.,;—–―：。，（(-"
 _EMPTY_BOLD = "**** "
 

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 
 from whydocs.markdown.inline import has_markup
 from whydocs.markdown.parser import parser
+from whydocs.text.patterns import lazy_pattern
 
 # In wording, a link is LINK_START, its text, LINK_ADDRESS, its address and LINK_END.
 LINK_START, LINK_ADDRESS, LINK_END = "\x01", "\x02", "\x03"
-LINK = re.compile(f"{LINK_START}(?P<text>[^{LINK_ADDRESS}]*){LINK_ADDRESS}(?P<address>[^{LINK_END}]*){LINK_END}")
+LINK = lazy_pattern(f"{LINK_START}(?P<text>[^{LINK_ADDRESS}]*){LINK_ADDRESS}(?P<address>[^{LINK_END}]*){LINK_END}")
 
-COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->", re.S)
-_NOT_TEXT = re.compile(r"[\x01-\x03\ufe0f]")  # our own markers, and what only colours an emoji
-_HTML_BREAK = re.compile(r"<br ?/?>", re.I)
+COMMENT = lazy_pattern(r"<!--(?:(?!<!--|-->).)*+-->", re.S)
+_NOT_TEXT = lazy_pattern(r"[\x01-\x03\ufe0f]")  # our own markers, and what only colours an emoji
+_HTML_BREAK = lazy_pattern(r"<br ?/?>", re.I)
 _PLAIN_FORMS = str.maketrans({"\u2010": "-", "\u2011": "-", "\xa0": " ", "\u202f": " ", "：": ":", "’": "'"})
 
 Definitions = Mapping[str, Mapping[str, str]]

@@ -1,14 +1,13 @@
 """Tells a template that nobody filled in from a phase. In doubt it is a phase, so that no word is lost."""
 
-import re
-
 from whydocs.model.records import Entry, PhaseRecord
+from whydocs.text.patterns import lazy_pattern
 
 # A line that ends in "...", "<what happened>" or a comment.
-_BLANK_AT_END = re.compile(r"(?:(?:^|[:|—] )(?:\.\.\.|…)|(?<!\w)<(?:[^<>@/]+|!--.*--)>)[ |)]*$")
+_BLANK_AT_END = lazy_pattern(r"(?:(?:^|[:|—] )(?:\.\.\.|…)|(?<!\w)<(?:[^<>@/]+|!--.*--)>)[ |)]*$")
 _LONGEST_BLANK = 200
 # A table's first two lines, which a template fills in itself.
-_TABLE_HEAD = re.compile(r"\|.*\n\|[-|: ]+\n")
+_TABLE_HEAD = lazy_pattern(r"\|.*\n\|[-|: ]+\n")
 
 
 def is_blank_template(record: PhaseRecord) -> bool:

@@ -1,6 +1,5 @@
 """Turns blocks into entries: one for each list item, and one for each other block."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,9 +12,10 @@ from whydocs.model.text import COLOUR_CODE
 from whydocs.sources.decisions.candidates import Candidate, Found, covered_lines
 from whydocs.sources.fields.nothing import is_empty_item, says_nothing_is_open
 from whydocs.sources.log.items import ITEM_READERS, read_capability_gap
+from whydocs.text.patterns import lazy_pattern
 
 # "2. **Title**" behind a quotation mark, an invisible character or a terminal's colour code.
-_LOOKS_LISTED = re.compile(rf"(?:[>\s\u200b\ufeff]|{COLOUR_CODE.pattern})*+(?:\d+[.)]|[-*•])\s+\*\*")
+_LOOKS_LISTED = lazy_pattern(rf"(?:[>\s\u200b\ufeff]|{COLOUR_CODE.pattern})*+(?:\d+[.)]|[-*•])\s+\*\*")
 
 
 def read_entries(

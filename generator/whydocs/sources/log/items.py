@@ -9,23 +9,24 @@ from whydocs.model.records import Alternative, CapabilityGap, FileRef, TradeOff
 from whydocs.sources.fields.nothing import says_nothing_is_open
 from whydocs.sources.fields.options import split_option
 from whydocs.sources.fields.questions import is_struck
+from whydocs.text.patterns import lazy_pattern
 
 # "Disk: rejected because it is slow", "Disk. Rejected; too slow"
-_REJECTED = re.compile(r"(?:[:.]| ?[—–]| --?) rejected\b(?: because\b ?|[:;.,] ?| ?[—–] ?| --? )?", re.I)
+_REJECTED = lazy_pattern(r"(?:[:.]| ?[—–]| --?) rejected\b(?: because\b ?|[:;.,] ?| ?[—–] ?| --? )?", re.I)
 
 # "Accepted memory over speed because it is cheap"
-_ACCEPTED = re.compile(r"(?:accepted|chose):?(?= |$)", re.I)
+_ACCEPTED = lazy_pattern(r"(?:accepted|chose):?(?= |$)", re.I)
 
 # "**timeout**: no retry (skill: build, severity: low)"
-_GAP_TYPE = re.compile(r"\*\*([^*]*?)(?:\*\*:|:\*\*) ?")
-_GAP_DETAILS = re.compile(r"\([Ss]kill: ?([^,]*), ?(?i:severity): ?([^()]*)\)\.?")
+_GAP_TYPE = lazy_pattern(r"\*\*([^*]*?)(?:\*\*:|:\*\*) ?")
+_GAP_DETAILS = lazy_pattern(r"\([Ss]kill: ?([^,]*), ?(?i:severity): ?([^()]*)\)\.?")
 # The same in any order, or one of them alone: "(severity: low)"
-_ANY_GAP_DETAILS = re.compile(r"\((?=(?:skill|severity):)[^()]*\)\.?\Z", re.I)
-_GAP_DETAIL = re.compile(r"(skill|severity): ?([^,;()]*)", re.I)
+_ANY_GAP_DETAILS = lazy_pattern(r"\((?=(?:skill|severity):)[^()]*\)\.?\Z", re.I)
+_GAP_DETAIL = lazy_pattern(r"(skill|severity): ?([^,;()]*)", re.I)
 
 # "`cache.py` — the cache", "cache.py: the cache"
-_AFTER_PATH = re.compile(r"(?::| ?[—–]| --?)(?: |$)")
-_BARE_PATH = re.compile(r"[^\s\[*]+")
+_AFTER_PATH = lazy_pattern(r"(?::| ?[—–]| --?)(?: |$)")
+_BARE_PATH = lazy_pattern(r"[^\s\[*]+")
 
 
 def read_alternative(text: str) -> Alternative:

@@ -10,9 +10,10 @@ from whydocs.sources.fields.headings import decisions_heading
 from whydocs.sources.fields.openings import decision_label, is_labelled_as
 from whydocs.sources.fields.status_headings import heading_status
 from whydocs.sources.log.lead_ins import is_bookkeeping
+from whydocs.text.patterns import lazy_pattern
 
 # "Finding: ", "**Next:** " or "**Next**: ", with what follows
-_FIELD = re.compile(r"\**(?P<name>[^:：*\n`]{1,40})\**[:：]\**\s*(?P<value>.*)", re.S)
+_FIELD = lazy_pattern(r"\**(?P<name>[^:：*\n`]{1,40})\**[:：]\**\s*(?P<value>.*)", re.S)
 
 
 def with_one_field_each(blocks: list[Block]) -> list[Block]:

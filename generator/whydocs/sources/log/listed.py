@@ -15,9 +15,10 @@ from whydocs.sources.fields.tags import mentions_tag
 from whydocs.sources.fields.title import opens_in_bold
 from whydocs.sources.log import lead_ins
 from whydocs.sources.numbering.log import Points
+from whydocs.text.patterns import lazy_pattern
 
 # "**Title** — why" or "**Title** `tag`", as `whydocs log` writes an item
-_AS_IN_TEMPLATE = re.compile(r"\*\*.*?[^:]\*\*(?: [—`]|$)", re.S)
+_AS_IN_TEMPLATE = lazy_pattern(r"\*\*.*?[^:]\*\*(?: [—`]|$)", re.S)
 
 
 def listed_decisions(tree: Tree, points: Points) -> list[Candidate]:

@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 from whydocs.model.escapes import unescape
 from whydocs.text.dates import DATE, find_date, find_spelt_date
+from whydocs.text.patterns import lazy_pattern
 
 # "Phase: ", "📋 Phase — " or "Phase ". In "Phase 2" the word is part of the name.
-_PREFIX = re.compile(r"(?:[^\w\0-\x7f]{1,4} ?)?phase(?:\s*[:：—–]|\s+-+(?=\s)|\s+(?![\s\d(]))\s*", re.I)
-_BRACKETS = re.compile(r"\(([^()]*)\)|（([^（）]*)）|\[([^\[\]]*)\]")
+_PREFIX = lazy_pattern(r"(?:[^\w\0-\x7f]{1,4} ?)?phase(?:\s*[:：—–]|\s+-+(?=\s)|\s+(?![\s\d(]))\s*", re.I)
+_BRACKETS = lazy_pattern(r"\(([^()]*)\)|（([^（）]*)）|\[([^\[\]]*)\]")
 # A year, or the template's blank.
-_DATE_LIKE = re.compile(r"\b(?:19|20)\d\d\b|YYYY")
+_DATE_LIKE = lazy_pattern(r"\b(?:19|20)\d\d\b|YYYY")
 # "Plan", "Implementation Iteration 2", "Phase 3: …"
-USUAL_NAME = re.compile(
+USUAL_NAME = lazy_pattern(
     r"(?:plan(?:ning)?|implement(?:ation)?|validat(?:e|ion)|clean-?up)(?: iteration)?(?: \d+)?|phase \d+\b.*", re.I
 )
 # "**Agent**: ", "- Session ID: ", "Date: "
-_FIELD = re.compile(r"(?:[-*] +)?\**(agent(?: type)?|session(?: id(?:\(s\))?)?|date(?: range)?)\**:\**(?: +|$)", re.I)
+_FIELD = lazy_pattern(r"(?:[-*] +)?\**(agent(?: type)?|session(?: id(?:\(s\))?)?|date(?: range)?)\**:\**(?: +|$)", re.I)
 _EDGES = " \t—–-:,|"
 
 

@@ -7,9 +7,10 @@ from whydocs.sources.log.phase_heading import USUAL_NAME, read_phase_heading, sp
 from whydocs.sources.log.section_names import section_name, wider_section_name
 from whydocs.sources.numbering.log import DECISION_LABEL
 from whydocs.text.dates import DATE, find_date, find_spelt_date
+from whydocs.text.patterns import lazy_pattern
 
 # "Phase:" or "**Phase**:"
-_SAYS_PHASE = re.compile(r"\**phase\**\s*:", re.I)
+_SAYS_PHASE = lazy_pattern(r"\**phase\**\s*:", re.I)
 
 
 def may_be_underlined(heading: str) -> bool:

@@ -1,15 +1,15 @@
 """Tells from a heading which of a phase's sections it opens."""
 
-import re
 from functools import lru_cache
 
 from whydocs.languages import meanings
 from whydocs.model.records import SECTION_TITLES
 from whydocs.sources.fields.bare_words import LONGEST_HEADING, is_one_of, main_words
 from whydocs.sources.fields.headings import decisions_heading, is_questions_heading
+from whydocs.text.patterns import lazy_pattern
 
 # A closing remark in brackets, and all that is no letter.
-_NOT_LETTERS = re.compile(r"\([^()]*\)\s*$|[\W\d_]+")
+_NOT_LETTERS = lazy_pattern(r"\([^()]*\)\s*$|[\W\d_]+")
 # These decide where phases start and how decisions are numbered, so the list is fixed.
 _NEAR_TITLES = {
     "decisions": (

@@ -15,24 +15,25 @@ from whydocs.sources.fields.nothing import is_placeholder
 from whydocs.sources.fields.tags import mentions_tag
 from whydocs.sources.fields.title import opens_in_bold
 from whydocs.sources.numbering.rounds import give_numbers, unused_numbers
+from whydocs.text.patterns import lazy_pattern
 
 # "3. Key design decisions", "Decisions and rationale"
-_DECISIONS_HEADING = re.compile(
+_DECISIONS_HEADING = lazy_pattern(
     r"[\W\d]*(?:(?:key|design|architecture|architectural|technical|major|core) )*(?:decisions|decision log)"
     r"(?: made| (?:and|&|/) [\w -]+| ?\(.*\))?\W*",
     re.I,
 )
 _END_OF_LABEL = r"(?:[.:)]? ?[—–]|[.:)]| --?)"
 # "D3: ", "Decision 3 — "
-_D_LABEL = re.compile(rf"(?:Decision[ #]*D?|D-?)(\d{{1,6}})(?:[a-z]|\.\d+)?(?:{_END_OF_LABEL}(?: +|$)| +|$)", re.I)
+_D_LABEL = lazy_pattern(rf"(?:Decision[ #]*D?|D-?)(\d{{1,6}})(?:[a-z]|\.\d+)?(?:{_END_OF_LABEL}(?: +|$)| +|$)", re.I)
 # "Decision: "
-_WORD_LABEL = re.compile(rf"(?i:decision){_END_OF_LABEL} +")
+_WORD_LABEL = lazy_pattern(rf"(?i:decision){_END_OF_LABEL} +")
 # "3. ", "ADR-004: "
-_NUMBER_LABEL = re.compile(rf"(?:(?:ADR|DEC|[ADKT]D|DR)[ -]?)?(\d{{1,3}}|0\d{{3}}){_END_OF_LABEL} +")
+_NUMBER_LABEL = lazy_pattern(rf"(?:(?:ADR|DEC|[ADKT]D|DR)[ -]?)?(\d{{1,3}}|0\d{{3}}){_END_OF_LABEL} +")
 # "G1 — "
-_LETTERS_LABEL = re.compile(rf"([A-Z]{{1,3}})-?(\d{{1,3}}){_END_OF_LABEL} +")
+_LETTERS_LABEL = lazy_pattern(rf"([A-Z]{{1,3}})-?(\d{{1,3}}){_END_OF_LABEL} +")
 # What explains the decision above it.
-_SUB_POINT = re.compile(
+_SUB_POINT = lazy_pattern(
     r"""(?:
         rationale | reasons? | reasoning | why(?:\ (?:not|this|it)\b.*)? | rejected | trade.?offs?(?:\ accepted)?
       | (?:rejected\ |considered\ |other\ )? (?:alternative|option)s? (?:\ considered|\ rejected|\ \w)?

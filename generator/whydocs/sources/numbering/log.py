@@ -1,6 +1,5 @@
 """The places that a log's phase counts: the points of its Decisions sections, then tagged items elsewhere."""
 
-import re
 from typing import NamedTuple
 
 from whydocs.markdown.inline import unwrap
@@ -13,9 +12,10 @@ from whydocs.sources.fields.nothing import is_empty_item
 from whydocs.sources.fields.tags import mentions_tag
 from whydocs.sources.fields.title import opens_in_bold
 from whydocs.sources.numbering.rounds import give_numbers, unused_numbers
+from whydocs.text.patterns import lazy_pattern
 
 # "D1: ", "Decision 2 — ", "ADR-3. ", "G4) "
-DECISION_LABEL = re.compile(
+DECISION_LABEL = lazy_pattern(
     r"(?P<label>(?:(?:Decision|ADR)[ -]*D?|[A-Z]{1,2}-?)\d{1,6})(?:[.:)]? *[—–]|[.:)]| --?)(?: +|$)"
 )
 _EXPLAINING_WORDS = ("note", "rationale", "why", "reason")

@@ -13,6 +13,7 @@ from whydocs.model.records import Entry
 from whydocs.model.requirements import Operation, RequirementEdit, WrittenRequirement
 from whydocs.sources.redaction import without_secrets
 from whydocs.sources.source import Request
+from whydocs.text.patterns import lazy_pattern
 
 _OPERATIONS: dict[str, Operation] = {
     "added requirements": "added",
@@ -22,12 +23,12 @@ _OPERATIONS: dict[str, Operation] = {
 }
 _PURPOSE_HEADINGS = ("purpose", "overview", "summary", "description")
 
-_UNSPACED_HEADING = re.compile(r"^###(?=Requirement:)", re.I | re.M)  # Markdown wants a space, and OpenSpec does not
-_REQUIREMENT = re.compile(r"Requirement:\s*(.+)", re.I)
+_UNSPACED_HEADING = lazy_pattern(r"^###(?=Requirement:)", re.I | re.M)  # Markdown wants a space, and OpenSpec does not
+_REQUIREMENT = lazy_pattern(r"Requirement:\s*(.+)", re.I)
 # "- `### Requirement: Retries`", "- FROM: `### Requirement: Retries`"
-_NAMING_LINE = re.compile(r"\s*(?:[-*+]\s*)?(?:(FROM|TO):\s*)?`?###\s*Requirement:\s*(.+?)`?\s*")
+_NAMING_LINE = lazy_pattern(r"\s*(?:[-*+]\s*)?(?:(FROM|TO):\s*)?`?###\s*Requirement:\s*(.+?)`?\s*")
 # What OpenSpec leaves in a new spec for its author to replace, and "**Status**: draft".
-_NO_PURPOSE = re.compile(r"\W*(?:TBD|TODO)\b|\*\*[^*\n]{1,30}(?:\*\*:|:\*\*)")
+_NO_PURPOSE = lazy_pattern(r"\W*(?:TBD|TODO)\b|\*\*[^*\n]{1,30}(?:\*\*:|:\*\*)")
 
 
 class _Section(NamedTuple):

@@ -1,13 +1,12 @@
 """Finds the specs. Only the depth "full" shows requirements, so no other parses them."""
 
-import re
-
 from whydocs.model.config import Project
 from whydocs.model.document import Document
 from whydocs.model.layout import Layout, SourceFile
 from whydocs.sources.source import Request, Source
+from whydocs.text.patterns import lazy_pattern
 
-_DELTA_HEADING = re.compile(r"(?im)^## +(ADDED|MODIFIED|REMOVED|RENAMED) +Requirements")
+_DELTA_HEADING = lazy_pattern(r"(?im)^## +(ADDED|MODIFIED|REMOVED|RENAMED) +Requirements")
 
 
 def _find_specs(_project: Project, layout: Layout) -> list[SourceFile]:
