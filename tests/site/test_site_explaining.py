@@ -115,3 +115,4 @@ def test_a_detail_that_differs_is_not_hidden_behind_verified(repository):
     assert in_order(text, "Where the code differs", "Entries are never dropped.", "src/cache.py:4-6", "What holds")
     assert in_order(text, "These may be out of date.", "It SHALL evict.")
     assert "A detail differs in 1 decision." in page(repository).text
+    assert "Key decisions" not in text + page(repository).text

@@ -96,9 +96,12 @@ def _explanation(
     if not is_list_short and (statements := key_decisions.among(decisions, _KEY_DECISIONS, capability.name)):
         yield Item(macros.key_decisions(statements), "key")
     yield from (Item(macros.difference(each), "differs") for each in decisions if each.standing == "drifted")
-    if untrue := [each for each in requirements if each.warning]:
+    if untrue := [each for each in requirements if each.is_drifted]:
         yield Item(macros.untrue_requirements(untrue), "differs")
-    yield from (Item(macros.difference(each), "differs") for each in filter(differs_in_a_detail, decisions))
+    inexact_decisions = list(filter(differs_in_a_detail, decisions))
+    inexact_requirements = [each for each in requirements if each.warning and not each.is_drifted]
+    if inexact_decisions or inexact_requirements:
+        yield Item(macros.details_that_differ(inexact_decisions, inexact_requirements), "differs")
     if account := context.catalog.accounts.get(capability.name):
         yield from (Item(html, "how") for html in answers.html(account))
     if capability.spec is None or not requirements:

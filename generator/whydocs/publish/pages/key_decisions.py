@@ -79,7 +79,6 @@ class KeyDecisions:
         return (
             not _is_key(decision),
             not decision.is_verified,
-            bool(decision.verification and decision.verification.caveat),
             decision.phase.source == "session-log" and not decision.twin,  # a log also has the day's small choices
             decision.phase.source != "adr" and len(decision.title.split()) < _FEWEST_WORDS_OF_A_STATEMENT,
             -self._written[capability, decision.change],
@@ -108,6 +107,8 @@ def _is_key(decision: CatalogDecision) -> bool:
 
 
 def _is_candidate(decision: CatalogDecision) -> bool:
-    """An amended or doubted one cannot be stated plainly."""
-    is_minor = decision.routine or (decision.verification and decision.verification.importance == "routine")
-    return decision.standing == "in-force" and not decision.doubted_by and not is_minor
+    """One that is amended or doubted, or differs in a detail, cannot be stated plainly."""
+    found = decision.verification
+    if found and (found.caveat or found.importance == "routine"):
+        return False
+    return decision.standing == "in-force" and not decision.doubted_by and not decision.routine
