@@ -160,6 +160,15 @@ def test_no_answer_gives_a_requirement_without_saying_that_the_code_differs(expl
     assert "Code differs" in output and "Nothing ever expires." in output
 
 
+def test_the_best_answer_is_not_buried_under_decisions_and_comes_once(shop):
+    rules = [f"**Wombats are kept in pen {number}** — they dig" for number in range(8)]
+    shop.log("pens", phase("Plan", "2026-02-01", *rules))
+    explain(shop, said(shop, SYSTEM, "Sells bicycles.", answers=[reply(shop)]))
+    explain(shop, caching(shop))
+    kinds = [each["kind"] for each in found(shop, "where are wombats kept")]
+    assert kinds[:2] == ["decision", "answer"] and kinds.count("answer") == 1
+
+
 def test_answers_reach_a_brief_and_show(explained):
     assert "In a dictionary." in explained.run("brief", "where wombats are kept").stdout
     assert in_order(explained.run("show", SYSTEM).stdout, "Sells bicycles.", "By the clock.", "src/cache.py:9")

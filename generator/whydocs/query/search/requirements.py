@@ -19,6 +19,8 @@ _PLACES_OF_DECISIONS = 5
 _MOST_PROMOTED = 3
 # A requirement comes before them if it holds this much more of the question than any of them does.
 _CLEAR_LEAD = 0.3
+# The best answer is worded for such questions. It comes first or second, if it has this much of the best share.
+_SHARE_OF_AN_ANSWER = 0.5
 
 
 def from_requirement(requirement: Requirement) -> Finding:
@@ -95,10 +97,22 @@ def _weigh_answers(subject: str, texts: Sequence[tuple[str, str]]) -> list[dict[
     return [weights_of([(TITLE, question), (RATIONALE, answer)], subject) for question, answer in texts]
 
 
-def merged(question: str, recorded: list[Hit], required: list[Hit]) -> Iterator[Hit]:
+def merged(question: str, recorded: list[Hit], others: list[Hit]) -> list[Hit]:
     """Both lists are best first. Their scores come from two indexes, so they are compared by their shares."""
+    best_share = max((hit.share for hit in recorded[:_PLACES_OF_DECISIONS]), default=0)
+    answer = next((hit for hit in others if hit.finding.kind == "answer"), None)
+    if answer is None or not (answer.fits or answer.share >= _SHARE_OF_AN_ANSWER * best_share):
+        return list(_with_requirements(question, recorded, others, best_share))
+    # Capabilities overlap, so a judge answers some questions for several.
+    rest = [hit for hit in others if hit.finding.title != answer.finding.title]
+    hits = list(_with_requirements(question, recorded, rest, best_share))
+    hits.insert(0 if answer.share > best_share else 1, answer)
+    return hits
+
+
+def _with_requirements(question: str, recorded: list[Hit], required: list[Hit], best_share: float) -> Iterator[Hit]:
     first, later = recorded[:_PLACES_OF_DECISIONS], recorded[_PLACES_OF_DECISIONS:]
-    to_beat = max((hit.share for hit in first), default=0) + _CLEAR_LEAD
+    to_beat = best_share + _CLEAR_LEAD
     asked = query_terms(question)
     promoted = [hit for hit in required[:_MOST_PROMOTED] if hit.fits]
     leading = [hit for hit in promoted if hit.share >= to_beat or _is_named(hit, asked)]

@@ -50,7 +50,7 @@ class Searcher:
                 continue
             if filters.admit(self._catalog, finding):
                 hits.append(Hit(finding, score, shares.get(place, 0)))
-        hits = list(merged(question, hits, self._requirements(question, guessed, filters)))
+        hits = merged(question, hits, self._requirements(question, guessed, filters))
         return Results(hits, unknown, f"{guess_remark(guessed)} {limit}".strip())
 
     def _listed(self, filters: Filters) -> Results:
