@@ -6,9 +6,11 @@ import json
 import subprocess
 import sys
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from unittest import mock
 
+from forked import PROCESSES, Forked
 from whydocs.cli.main import exit_code
 
 # Maintenance would start one more process after each commit.
@@ -45,14 +47,36 @@ class Scratch:
 
     def run(self, *arguments, code=0, stdin=""):
         """Runs a command in this process, which is quick."""
+        return self.run_here(exit_code, *arguments, code=code, stdin=stdin)
+
+    def run_here(self, main, *arguments, code=0, stdin=""):
+        """`main` takes a program's arguments, and returns its exit code."""
         given = io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()), encoding="utf-8")
         out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))
         with contextlib.chdir(self.root), mock.patch.multiple(sys, stdin=given, stdout=out, stderr=err):
-            status = exit_code([str(word) for word in arguments])
+            status = main([str(word) for word in arguments])
         return _expect(Result(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode()), code)
 
+    def start(self, *arguments, stdin="", prepare=None):
+        """Starts a command in a copy of this process, for a `with` block."""
+        return Forked(self.root, arguments, stdin, prepare)
+
+    def fork(self, *arguments, code=0, stdin="", prepare=None):
+        with self.start(*arguments, stdin=stdin, prepare=prepare) as running:
+            return _result_of(running, code)
+
+    def run_at_once(self, commands, code=0, stdins=()):
+        """Each command is a list of arguments. They begin at the same moment."""
+        gate = PROCESSES.Barrier(len(commands))
+        with contextlib.ExitStack() as stack:
+            started = [
+                stack.enter_context(self.start(*arguments, stdin=stdin, prepare=gate.wait))
+                for arguments, stdin in zip_longest(commands, stdins, fillvalue="")
+            ]
+            return [_result_of(running, code) for running in started]
+
     def spawn(self, *arguments, code=0, stdin=""):
-        """Runs a command in a process of its own."""
+        """Runs a command in a new Python, which is slow, but shares no import and no hash seed with this one."""
         return self.call(sys.executable, "-m", "whydocs", *arguments, code=code, stdin=stdin)
 
     def call(self, *command, code=0, stdin=""):
@@ -84,6 +108,10 @@ class Scratch:
 
     def codes(self):
         return [diagnostic["code"] for diagnostic in self.export()["diagnostics"]]
+
+
+def _result_of(running, code):
+    return _expect(Result(running.wait(), running.stdout, running.stderr), code)
 
 
 def _expect(result, code):

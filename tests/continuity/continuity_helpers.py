@@ -3,46 +3,31 @@
 import errno
 import json
 import os
-import subprocess
 import sys
+from functools import partial
+from itertools import count
 
 import yaml
 
 ANCHORS = "## File Anchors\n- `a.py` — `A`: first\n- `b.py` — `B`: second\n- `src/c.py` — `C`: third\n"
 
-# Dies just before its nth change to a file or call of git, with no chance to tidy up.
-_DYING = """
-import os, sys
-from whydocs.cli.main import exit_code
-left = int(sys.argv[1])
-def count(event, arguments):
-    global left
-    if event in ("os.rename", "os.remove", "subprocess.Popen"):
-        left -= 1
-        if left == 0:
+
+def _die_at(step):
+    """Just before that change to a file or call of git, with no chance to tidy up."""
+    steps = count(1)
+
+    def watch(event, _):
+        if event in ("os.rename", "os.remove", "subprocess.Popen") and next(steps) == step:
             os._exit(137)
-sys.addaudithook(count)
-sys.exit(exit_code(sys.argv[2:]))
-"""
+
+    sys.addaudithook(watch)
 
 
 def run_dying(project, step, *arguments, stdin=""):
     """Whether the command was killed, or had fewer steps than that."""
-    result = project.call(sys.executable, "-c", _DYING, step, *arguments, stdin=stdin, code=None)
+    result = project.fork(*arguments, stdin=stdin, code=None, prepare=partial(_die_at, step))
     assert result.code in (0, 137), result.stderr
     return result.code == 137
-
-
-def run_at_once(project, *commands):
-    """Each command is its arguments and its input. Returns the exit codes."""
-    quiet = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    running = [
-        subprocess.Popen([sys.executable, "-m", "whydocs", *words], cwd=project.root, **quiet) for words, _ in commands
-    ]
-    for process, (_, text) in zip(running, commands, strict=True):
-        process.stdin.write(text.encode())
-        process.stdin.close()
-    return [process.wait(timeout=120) for process in running]
 
 
 def fill_disk(monkeypatch, after=0):

@@ -5,7 +5,7 @@ import time
 from itertools import count
 
 import pytest
-from continuity_helpers import close, event, fill_disk, hook, parts, records, run_at_once, run_dying
+from continuity_helpers import close, event, fill_disk, hook, parts, records, run_dying
 
 from scratch import Scratch
 from whydocs.continuity.episode import commit
@@ -159,8 +159,8 @@ def test_a_full_disk_leaves_the_episode_open(episode, monkeypatch, writes):
 
 
 def test_commands_at_once_lose_no_note_and_write_one_record(episode):
-    assert run_at_once(episode, *((("episode", "checkpoint"), f"Note {n}") for n in range(4))) == [0] * 4
-    assert sorted(run_at_once(episode, *[(("episode", "close"), "")] * 2)) == [0, 1]
+    episode.run_at_once([("episode", "checkpoint")] * 4, stdins=[f"Note {n}" for n in range(4)])
+    assert sorted(result.code for result in episode.run_at_once([("episode", "close")] * 2, code=None)) == [0, 1]
     (record,) = records(episode)
     assert all(f"Note {n}" in parts(record)[1] for n in range(4))
 

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from continuity_helpers import ANCHORS, fill_disk, run_at_once, run_dying
+from continuity_helpers import ANCHORS, fill_disk, run_dying
 
 from scratch import Scratch, phase
 from whydocs.model.standing import NOTHING_RECORDED, STANDING_WORDS, holds
@@ -341,7 +341,7 @@ def test_a_misspelt_heading_is_pointed_out(work):
 
 def test_closes_at_once_lose_no_section(work):
     save(work)
-    assert run_at_once(work, *((("handshake", "close"), f"## Part {n}\nText\n") for n in range(4))) == [0] * 4
+    work.run_at_once([("handshake", "close")] * 4, stdins=[f"## Part {n}\nText\n" for n in range(4)])
     assert sorted(re.findall(r"## Part (\d)", briefing(work))) == list("0123")
 
 

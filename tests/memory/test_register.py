@@ -1,7 +1,6 @@
 import os
 import sqlite3
 import stat
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -104,11 +103,8 @@ def test_secrets_are_not_recorded(project, db):
 
 
 def test_twenty_first_records_at_once_are_all_kept(project):
-    def one(number):
-        project.spawn("register", "record", "--slug", "s", "--id", f"D{number}", "--title", "t", "--chosen", "c")
-
-    with ThreadPoolExecutor(20) as pool:
-        list(pool.map(one, range(20)))
+    command = ("register", "record", "--slug", "s", "--title", "t", "--chosen", "c")
+    project.run_at_once([(*command, "--id", f"D{number}") for number in range(20)])
     assert project.run("register", "show", "s").stdout.count("Chosen: ") == 20
 
 

@@ -2,7 +2,6 @@ import errno
 import json
 import os
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -144,8 +143,7 @@ def test_after_a_full_disk_the_next_run_publishes(project, monkeypatch):
 
 def test_four_publications_at_once_append_one_phase(project):
     record(project, "D1", "Disk")
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: project.spawn("register", "publish", "cache"), range(4)))
+    project.run_at_once([("register", "publish", "cache")] * 4)
     assert project.read(LOG).count("## Phase") == 1
 
 

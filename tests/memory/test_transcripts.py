@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -185,8 +184,7 @@ def test_colour_codes_hide_neither_a_word_nor_a_secret(project, feed):
 def test_eight_ingests_at_once_keep_everything(project, stored):
     for file in range(6):
         project.write(f"{file}.jsonl", numbered(range(1500), prefix=f"{file}-"))
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda number: project.spawn("transcripts", "ingest", f"{number % 6}.jsonl"), range(8)))
+    project.run_at_once([("transcripts", "ingest", f"{number % 6}.jsonl") for number in range(8)])
     assert len(stored()) == 9000
 
 

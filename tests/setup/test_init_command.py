@@ -4,8 +4,8 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from unittest import mock
@@ -287,14 +287,15 @@ def finished(project, tmp_path):
     return files(copy)
 
 
+def die_after_writes(count):
+    writes = iter(range(count))
+    os.fsync = lambda _: next(writes, None) is None and os._exit(9)
+
+
 @pytest.mark.parametrize("survivors", [0, 3])
 def test_after_a_kill_each_file_is_old_or_new_and_the_next_run_finishes(project, finished, survivors):
     before = files(project)
-    script = (
-        "import os; from whydocs.cli.main import run\n"
-        f"calls = iter(range({survivors})); os.fsync = lambda _: next(calls, None) is None and os._exit(9)\nrun()"
-    )
-    project.call(sys.executable, "-c", script, *EVERYTHING, code=9)
+    project.fork(*EVERYTHING, code=9, prepare=partial(die_after_writes, survivors))
     assert all(content in (before.get(name), finished[name]) for name, content in files(project).items())
     project.run(*EVERYTHING)
     assert files(project) == finished
@@ -308,6 +309,5 @@ def test_a_full_disk_leaves_the_files_as_they_were(project, finished):
 
 
 def test_runs_at_once_add_everything_once(project, finished):
-    command = [sys.executable, "-m", "whydocs", *EVERYTHING]
-    runs = [subprocess.Popen(command, cwd=project.root, stdout=subprocess.DEVNULL) for _ in range(3)]
-    assert [run.wait() for run in runs] == [0, 0, 0] and files(project) == finished
+    project.run_at_once([EVERYTHING] * 3)
+    assert files(project) == finished

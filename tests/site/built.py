@@ -1,5 +1,6 @@
 """Reads a built site."""
 
+import logging
 import os
 import re
 import shutil
@@ -8,6 +9,9 @@ from html.parser import HTMLParser
 from pathlib import Path
 from unittest import mock
 from urllib.parse import unquote, urljoin, urlsplit
+
+import pytest
+from mkdocs.__main__ import cli as mkdocs_cli
 
 from scratch import phase
 from whydocs.load import load_catalog
@@ -47,6 +51,19 @@ def with_small_pages(home):
         mock.patch.object(phases, "PART_CHARACTERS", 30_000),
     ):
         yield
+
+
+def mkdocs_build(project, *options, code=0):
+    """`mkdocs build`, in this process."""
+    logger = logging.getLogger("mkdocs")
+    with mock.patch.multiple(logger, handlers=[], level=logger.level, propagate=logger.propagate):
+        return project.run_here(_mkdocs, "build", *options, code=code)
+
+
+def _mkdocs(arguments):
+    with pytest.raises(SystemExit) as ended:
+        mkdocs_cli.main(arguments)
+    return ended.value.code
 
 
 class Page(HTMLParser):

@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 from browsing import chromium
+from mkdocs.theme import Theme
 from two_browsers import BROWSERS, ChromiumTab, firefox
 
 from whydocs.publish.site import build, frame
@@ -17,7 +18,14 @@ def shared_frame_and_templates():
         patch.setattr(frame, "_build", _frame_built_once)
         patch.setattr(build, "is_frame_kept", lambda root: True)
         patch.setattr(build, "_KeptTemplates", lambda root: COMPILED_TEMPLATES)
+        patch.setattr(Theme, "get_env", _environment_with_compiled_templates)
         yield
+
+
+def _environment_with_compiled_templates(theme, get_env=Theme.get_env):
+    environment = get_env(theme)
+    environment.bytecode_cache = COMPILED_TEMPLATES
+    return environment
 
 
 _frame_built_once = cache(frame._build)

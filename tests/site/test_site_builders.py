@@ -5,20 +5,26 @@ import sys
 from urllib.parse import urlsplit
 
 import pytest
-from built import HOSTILE, NEW, OLD, Page, assert_inert, faults, page
+from built import HOSTILE, NEW, OLD, Page, assert_inert, faults, mkdocs_build, page
 
 from scratch import Scratch, phase
 from whydocs.load import load_catalog
 from whydocs.project.settings import open_project
 from whydocs.publish.export import export_json
 
-BUILD = (sys.executable, "-m", "mkdocs", "build", "--strict")
 CONFIG = """site_name: Ours
 theme: {{name: {theme}}}
 plugins: [search, {plugin}]
 validation: {{anchors: warn, omitted_files: warn, unrecognized_links: warn}}
 markdown_extensions: [attr_list, md_in_html, pymdownx.snippets]
 """
+
+
+def zensical_build(project, *options):
+    project.call(sys.executable, "-m", "zensical", "build", *options)
+
+
+BUILDERS = {"mkdocs": mkdocs_build, "zensical": zensical_build}
 
 
 @pytest.fixture
@@ -41,7 +47,7 @@ def test_the_plugin_joins_a_site_that_has_generated_pages(team, theme, more):
     team.write("docs/index.md", "# Manual\n[why](decisions/caching.md#add-cache--plan-d1) [all](decisions/README.md)\n")
     team.write("docs/decisions/0001-postgres.md", "# Use Postgres\n[it](../sessions/use-disk/index.md#plan-d1)\n")
     configure(team, more, theme)
-    team.call(*BUILD)
+    mkdocs_build(team, "--strict")
     site = team.root / "site"
     assert [fault for fault in faults(site) if fault[1] != "repeated anchor"] == []
     assert_inert(site)
@@ -57,7 +63,7 @@ def test_hand_written_pages_keep_their_addresses(team):
         team.write(f"docs/{name}.md", f"# Our {name}\n")
     nav = "nav: [index.md, decisions/README.md, decisions/caching.md, sessions.md, {Unsettled: questions/index.md}]\n"
     configure(team, nav)
-    team.call(*BUILD)
+    mkdocs_build(team, "--strict")
     assert faults(team.root / "site") == []
     assert "Our decisions/caching" in page(team, "decisions/caching", "site").text
     assert "Cache in memory" in page(team, "whydocs/decisions/caching", "site").text
@@ -68,16 +74,16 @@ def test_hand_written_pages_keep_their_addresses(team):
 def test_an_anchor_that_does_not_exist_is_still_reported(team):
     team.write("docs/index.md", "[it](sessions/use-disk/index.md#plan-d9)\n")
     configure(team)
-    assert "does not contain an anchor '#plan-d9'" in team.call(*BUILD, code=1).stderr
+    assert "does not contain an anchor '#plan-d9'" in mkdocs_build(team, "--strict", code=1).stderr
 
 
 def test_bad_tags_fail_the_build_if_that_is_strict(team):
     team.write("docs/index.md", "# Manual\n")
     team.log("bad", phase("Plan", "2026-02-01", "**A** `architectural: nope` — b"))
     configure(team, plugin="{whydocs: {strict: false}}")
-    assert "1 warning; see 'whydocs lint'" in team.call(*BUILD).stderr
+    assert "1 warning; see 'whydocs lint'" in mkdocs_build(team, "--strict").stderr
     configure(team)
-    assert "bad/session-log.md:6: warning unknown-capability" in team.call(*BUILD, code=1).stderr
+    assert "bad/session-log.md:6: warning unknown-capability" in mkdocs_build(team, "--strict", code=1).stderr
 
 
 @pytest.mark.parametrize("is_committed", [False, True])
@@ -87,7 +93,7 @@ def test_a_page_has_the_same_names_with_and_without_committed_pages(team, is_com
     names = ["decisions/index.md", "decisions/README.md", "decisions/caching/index.md", "decisions/caching.md"]
     team.write("docs/index.md", " ".join(f"[link]({name})" for name in names))
     configure(team, "nav: [index.md, {Why: decisions/index.md}, {Our cache: decisions/caching.md}]\n")
-    team.call(*BUILD)
+    mkdocs_build(team, "--strict")
     home = page(team, "", "site")
     assert [attributes["href"] for tag, attributes in home.tags if tag == "a" and list(attributes) == ["href"]] == [
         *("decisions/", "decisions/", "decisions/caching/", "decisions/caching/")
@@ -99,7 +105,7 @@ def test_the_team_s_search_shows_standings_and_finds_capabilities(team):
     team.write("openspec/specs/caching/spec.md", "# caching\n\n## Purpose\nKeeps wombats warm.\n")
     team.write("docs/index.md", "# Manual\n")
     configure(team)
-    team.call(*BUILD)
+    mkdocs_build(team, "--strict")
     entries = {entry["location"]: entry for entry in json.loads(team.read("site/search/search_index.json"))["docs"]}
     assert "Superseded" in entries["sessions/add-cache/#plan-d1"]["title"]
     assert "wombats" in entries["decisions/caching/"]["text"]
@@ -115,7 +121,7 @@ def test_the_team_s_own_page_of_an_adr_gets_its_standing(team, more):
     )
     team.run("mark", "ADR-1", "--retired", "--by", "x")
     configure(team, more)
-    team.call(*BUILD)
+    mkdocs_build(team, "--strict")
     address = "adr/0001-queue.html" if more else "adr/0001-queue/"
     own = Page(team.root / "site" / (address if more else f"{address}index.html"))
     assert any("sessions/docs/adr/0001-queue/" in link for link in own.links)
@@ -127,7 +133,7 @@ def test_the_team_s_own_page_of_an_adr_gets_its_standing(team, more):
 def test_the_copies_for_agents_are_published_as_they_are(team):
     team.write("docs/index.md", "# Manual\n")
     configure(team)
-    team.call(*BUILD)
+    mkdocs_build(team, "--strict")
     assert "Cache on disk" in team.read("site/llms/storage.md")
 
 
@@ -140,12 +146,12 @@ def test_a_change_may_be_named_like_an_index(project, way):
     elif way == "plugin":
         project.write("docs/index.md", "# Manual\n")
         configure(project)
-        project.call(*BUILD)
+        mkdocs_build(project, "--strict")
     else:
         project.run("site", "--export", "tree")
         project = Scratch(project.root / "tree")
         # Not strict: Zensical warns of any link with ".md/" in it, though the page is there.
-        project.call(sys.executable, "-m", way, "build")
+        BUILDERS[way](project)
     assert faults(project.root / "site") == []
     decisions = json.loads(project.read("site/decisions.json"))["decisions"]
     assert len(decisions) == 4
@@ -173,7 +179,7 @@ def test_the_exported_tree_builds_without_the_plugin(team, builder):
     tree = Scratch(team.root / "tree")
     tree.write("private.txt", "PRIVATE-CONTENT")
     tree.write("mkdocs.yml", tree.read("mkdocs.yml") + "markdown_extensions: [attr_list, pymdownx.snippets]\n")
-    tree.call(sys.executable, "-m", builder, "build", "--strict")
+    BUILDERS[builder](tree, "--strict")
     assert faults(tree.root / "site") == []
     assert_inert(tree.root / "site")
     assert "Cache on disk" in page(tree, "sessions/add-cache", "site").text

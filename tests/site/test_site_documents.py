@@ -3,10 +3,9 @@
 import base64
 import random
 import re
-import sys
 
 import pytest
-from built import OLD, card, faults, in_order, page
+from built import OLD, card, faults, in_order, mkdocs_build, page
 
 from scratch import phase
 
@@ -183,7 +182,7 @@ def test_a_secret_in_an_svg_fails_strict_mode_also_when_its_page_is_kept(project
     assert finding in said and TOKEN not in said
     project.write("docs/index.md", "# Manual\n")
     project.write("mkdocs.yml", "site_name: Ours\nplugins: [whydocs]\n")
-    assert finding in project.call(sys.executable, "-m", "mkdocs", "build", "--strict", code=1).stderr
+    assert finding in mkdocs_build(project, "--strict", code=1).stderr
 
 
 def test_a_link_lands_on_the_heading_of_another_file(project):

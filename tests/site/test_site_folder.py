@@ -7,6 +7,10 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
+from itertools import count
+from pkgutil import resolve_name
+from unittest import mock
 
 import pytest
 from built import NEW, OLD, faults, page
@@ -110,35 +114,34 @@ def test_a_full_disk_leaves_the_previous_site_whole(built):
 def test_killed_and_parallel_builds_leave_one_whole_site(built):
     built.log("use-disk", phase("Plan", "2026-02-01", NEW))
     start = time.monotonic()
-    runs = [subprocess.Popen(SITE, cwd=built.root) for _ in range(2)]
-    assert [run.wait() for run in runs] == [0, 0]
+    built.run_at_once([["site"]] * 2)
     duration, chance = time.monotonic() - start, random.Random(1)
     for _ in range(3):
-        run = subprocess.Popen(SITE, cwd=built.root)
-        time.sleep(chance.uniform(0.2, 0.6) * duration)
-        run.kill()
-        run.wait()
+        with built.start("site") as running:
+            time.sleep(chance.uniform(0.2, 0.6) * duration)
+            running.kill()
         assert faults(built.root / "_site") == []
     built.run("site")
     assert "Cache on disk" in page(built).text
     assert sorted(os.listdir(built.root)) == ["_site", "openspec"]
 
 
+def signal_after(step, calls, number):
+    name = f"whydocs.publish.site.folder.{step}"
+    original, called = resolve_name(name), count(1)
+
+    def stopped_after_some(*arguments):
+        original(*arguments)
+        if next(called) == calls:
+            os.kill(os.getpid(), number)
+
+    mock.patch(name, stopped_after_some).start()
+
+
 def stop_a_build(project, step, calls, signal_name):
     """Sends the build a signal after that many calls of one step."""
-    script = f"""
-import itertools, os, signal
-from whydocs.cli.main import exit_code
-from whydocs.publish.site import folder as site_folder
-count, original = itertools.count(1), site_folder.{step}
-def stopped_after_some(*arguments):
-    original(*arguments)
-    if next(count) == {calls}:
-        os.kill(os.getpid(), signal.{signal_name})
-site_folder.{step} = stopped_after_some
-exit_code(["site"])
-"""
-    project.call(sys.executable, "-c", script, code=-getattr(signal, signal_name))
+    number = getattr(signal, signal_name)
+    project.fork("site", code=-number, prepare=partial(signal_after, step, calls, number))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")

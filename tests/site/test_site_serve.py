@@ -1,8 +1,8 @@
 """`whydocs serve` follows the logs."""
 
+import os
 import signal
 import socket
-import subprocess
 import sys
 import time
 from contextlib import contextmanager
@@ -20,13 +20,13 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C as
 
 
 class Server:
-    def __init__(self, port, messages):
+    def __init__(self, port, running):
         self.port = port
-        self._messages = messages
+        self._running = running
 
     @property
     def said(self):
-        return self._messages.read_text()
+        return self._running.stderr
 
     def request(self, path):
         connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
@@ -50,23 +50,13 @@ class Server:
 def serving(project, *options):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    messages = project.root / "messages.txt"
-    with open(messages, "w") as output:
-        process = subprocess.Popen(
-            [sys.executable, "-m", "whydocs", "serve", "--port", str(port), *options],
-            cwd=project.root,
-            stderr=output,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
-    server = Server(port, messages)
-    try:
+    with project.start("serve", "--port", port, *options) as running:
+        server = Server(port, running)
         server.wait_until(lambda: "Serving on" in server.said)
         yield server
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+        os.kill(running.process.pid, signal.SIGINT)
+        assert running.wait() == 130
         assert "Traceback" not in server.said
-    finally:
-        process.kill()
 
 
 @pytest.fixture
@@ -148,6 +138,7 @@ def test_the_server_notices_a_new_project_of_a_monorepo(tmp_path):
 
 def test_addresses_are_answered_as_a_host_would(project, log):
     project.log("größe", phase("Plan", "2026-01-05", "**A** — b"))
+    project.write("messages.txt", "Not a part of the site")
     with serving(project) as server:
         assert server.request("/sessions/gr%C3%B6%C3%9Fe/?q=1").status == 200
         assert server.request("/sessions/add-cache").getheader("Location") == "/sessions/add-cache/"

@@ -6,6 +6,8 @@ import random
 import signal
 import subprocess
 import sys
+from functools import partial
+from itertools import count
 
 import pytest
 
@@ -14,20 +16,18 @@ from scratch import phase
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 NAMES = [f"area-{number}" for number in range(8)]
-# Sends itself a signal at the given step among those that change a file.
-INTERRUPTED = """
-import os, sys
-from whydocs.cli.main import run
-number, left = int(sys.argv.pop(1)), int(sys.argv.pop(1))
-def count(event, arguments):
-    global left
-    if event in ("os.rename", "os.chmod") or (event == "open" and str(arguments[0]).endswith(".tmp")):
-        left -= 1
-        if left == 0:
+
+
+def signal_at(step, number):
+    """Sends this process a signal at that step among those that change a file."""
+    steps = count(1)
+
+    def watch(event, arguments):
+        is_step = event in ("os.rename", "os.chmod") or (event == "open" and str(arguments[0]).endswith(".tmp"))
+        if is_step and next(steps) == step:
             os.kill(os.getpid(), number)
-sys.addaudithook(count)
-run()
-"""
+
+    sys.addaudithook(watch)
 
 
 def pages(project):
@@ -56,7 +56,7 @@ def start(project, *arguments, **options):
 
 @pytest.mark.parametrize("step", random.Random(1).sample(range(1, 25), 5))
 def test_killed_it_tears_no_page_and_the_next_run_recovers(project, states, step):
-    project.call(sys.executable, "-c", INTERRUPTED, int(signal.SIGKILL), step, "decisions", code=-signal.SIGKILL)
+    project.fork("decisions", code=-signal.SIGKILL, prepare=partial(signal_at, step, signal.SIGKILL))
     left = pages(project)
     assert all(left[name] in (states[0][name], states[1][name]) for name in states[0])
     project.run("decisions")
@@ -64,11 +64,7 @@ def test_killed_it_tears_no_page_and_the_next_run_recovers(project, states, step
 
 
 def test_ctrl_c_ends_quietly_and_leaves_no_draft(project, states):
-    def listen():  # a test run in the background ignores the signal, and its children would too
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    run = start(project, "-c", INTERRUPTED, int(signal.SIGINT), 6, "decisions", preexec_fn=listen)
-    assert (run.communicate()[1].strip(), run.returncode) == ("", 130)
+    assert project.fork("decisions", code=130, prepare=partial(signal_at, 6, signal.SIGINT)).stderr.strip() == ""
     assert all(content in (states[0][name], states[1][name]) for name, content in pages(project).items())
 
 
@@ -100,8 +96,7 @@ def test_a_full_disk_leaves_the_old_pages(project, states, monkeypatch):
 
 
 def test_of_several_at_once_one_does_the_work(project, states):
-    runs = [start(project, "-m", "whydocs", "decisions") for _ in range(3)]
-    endings = sorted(run.communicate()[1].rpartition(", ")[2] for run in runs)
+    endings = sorted(run.stderr.rpartition(", ")[2] for run in project.run_at_once([["decisions"]] * 3))
     assert endings == ["8 files changed\n", "up to date\n", "up to date\n"]
     assert pages(project) == states[1]
 

@@ -9,24 +9,30 @@ import time
 import pytest
 
 from fallback_schema import read_fallback
+from forked import PROCESSES
 from whydocs import Decision, PhaseRecord
 from whydocs.model.errors import FileError
 from whydocs.sources.log.reader import read_session_log
 from whydocs.system.files import write_atomically
 
 FOLDER = "openspec/changes/add-cache"
-WRITER = """
-import sys
-from whydocs import Decision, PhaseRecord
-for n in range(int(sys.argv[2])):
-    record = PhaseRecord("add-cache", "Plan", "codex", "End.", None, [Decision(f"{sys.argv[1]}-{n}", "why " * 300)])
-    print(record.write_both().warnings, flush=True)
-"""
 RECORD = PhaseRecord("add-cache", "Plan", "codex", "End.", None, [Decision("last", "why")])
 
 
-def start(project, *arguments):
-    return subprocess.Popen([sys.executable, *map(str, arguments)], cwd=project.root, stdout=subprocess.PIPE, text=True)
+def write_phases(root, name, count, warnings):
+    os.chdir(root)
+    for n in range(count):
+        record = PhaseRecord("add-cache", "Plan", "codex", "End.", None, [Decision(f"{name}-{n}", "why " * 300)])
+        warnings.send(record.write_both().warnings)
+
+
+def start_writer(project, name, count):
+    """The process, and a pipe that gives the warnings of each phase."""
+    receiving, sending = PROCESSES.Pipe(duplex=False)
+    writer = PROCESSES.Process(target=write_phases, args=(project.root, name, count, sending), daemon=True)
+    writer.start()
+    sending.close()
+    return writer, receiving
 
 
 def whole_titles(project):
@@ -36,25 +42,27 @@ def whole_titles(project):
 
 
 def test_parallel_writers_lose_nothing(project):
-    writers = [start(project, "-c", WRITER, name, 10) for name in "abcd"]
-    assert [writer.communicate()[0] for writer in writers] == ["[]\n" * 10] * 4
+    for writer, warnings in [start_writer(project, name, 10) for name in "abcd"]:
+        assert [warnings.recv() for _ in range(10)] == [[]] * 10
+        writer.join()
     assert sorted(whole_titles(project)) == [f"{name}-{n}" for name in "abcd" for n in range(10)]
     assert len(list((project.root / FOLDER / "handoffs").iterdir())) == 40
 
 
 def test_parallel_commands_take_different_iteration_numbers(project):
-    arguments = ("-m", "whydocs", "log", "add-cache", "--phase", "Plan Iteration", "--decision", "A", "b")
-    printed = [run.communicate()[0] for run in [start(project, *arguments) for _ in range(4)]]
+    arguments = ("log", "add-cache", "--phase", "Plan Iteration", "--decision", "A", "b")
+    printed = [run.stdout for run in project.run_at_once([arguments] * 4)]
     assert sorted(printed) == [f"add-cache#plan-iteration-{n}/D1\n" for n in range(1, 5)]
 
 
 def test_a_killed_writer_tears_nothing_and_the_next_one_tidies_up(project, monkeypatch):
     pauses = random.Random(1)
     for name in "abcd":
-        with start(project, "-c", WRITER, name, 10_000) as writer:
-            writer.stdout.readline()
-            time.sleep(pauses.uniform(0, 0.05))
-            writer.kill()
+        writer, warnings = start_writer(project, name, 10_000)
+        warnings.recv()
+        time.sleep(pauses.uniform(0, 0.05))
+        writer.kill()
+        writer.join()
         assert f"{name}-0" in whole_titles(project)
     for folder in (FOLDER, f"{FOLDER}/handoffs"):
         project.write(f"{folder}/.whydocs-0123456789ab.tmp", "half an ent")
