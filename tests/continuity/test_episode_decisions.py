@@ -164,6 +164,12 @@ def test_a_close_killed_while_it_renews_is_finished_by_the_next(pages, tmp_path)
     assert step > 33
 
 
+def test_a_draft_that_a_killed_close_left_among_the_pages_is_removed(pages):
+    pages.write("docs/decisions/.whydocs-0123456789ab.tmp", "half a pa")
+    close(pages)
+    assert pages.git("status", "--porcelain") == ""
+
+
 def test_in_a_monorepo_a_linked_projects_pages_are_renewed_too(tmp_path):
     top = Scratch(tmp_path / "mono")
     for name in ("api", "web"):

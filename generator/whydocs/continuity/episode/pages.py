@@ -20,16 +20,17 @@ from whydocs.project import paths
 from whydocs.project.config_file import read_config
 from whydocs.project.members import find_members, siblings_of
 from whydocs.project.settings import output_folder
-from whydocs.publish.decisions.folder import plan_edits
+from whydocs.publish.decisions.folder import Edit, apply_edits, plan_edits
 from whydocs.system.checkout import uncommitted_files, work_tree
-from whydocs.system.files import write_atomically
 from whydocs.system.git import GitError, git
+from whydocs.system.locks import locked
 
 
 class Page(NamedTuple):
     path: str  # from the top of the work tree
     old: bytes | None
     new: bytes | None
+    folder: Path  # the output folder that it belongs to
 
 
 def renew_pages(top: Path, project: Project, episode: Episode) -> tuple[str | None, str]:
@@ -84,7 +85,7 @@ def _stale_pages(top: Path, root: Path, commit: str, index: ScratchIndex) -> lis
         if not any(map(_is_generated_page, committed_folder.rglob("*.md"))):
             return []
         edits = plan_edits(committed_folder, _pages_at(top, project, commit))
-        return [Page(edit.path.relative_to(copy).as_posix(), edit.old, edit.new) for edit in edits]
+        return [Page(edit.path.relative_to(copy).as_posix(), edit.old, edit.new, folder) for edit in edits]
 
 
 def _is_generated_page(file: Path) -> bool:
@@ -142,8 +143,7 @@ def _update_checkout(top: Path, pages: list[Page], entries: dict[str, bytes]) ->
         content = file.read_bytes().replace(b"\r\n", b"\n") if file.exists() else None
         if content not in (None, page.old, page.new):
             edited.append(page.path)
-        elif page.new is None:
-            file.unlink(missing_ok=True)
-        else:
-            write_atomically(file, page.new)
+            continue
+        with locked(page.folder):
+            apply_edits(page.folder, [Edit(file, content, page.new)])
     return edited
