@@ -2,11 +2,13 @@ import compileall
 import gc
 import os
 import sys
+from functools import cache
 
 import pytest
 
 import whydocs
 from scratch import Scratch
+from whydocs.publish.site import build, frame
 
 _OUTSIDE_SETTINGS = ("GIT", "CLAUDE_", "CODEX_", "COORDINAT", "AGENT_COORDINATOR_", "CF_ACCESS_", "DB_PATH", "XDG_")
 
@@ -20,6 +22,15 @@ def pytest_configure():
 
 def pytest_collection_finish():
     gc.freeze()  # the modules and the tests stay to the end
+
+
+@pytest.fixture(scope="session", autouse=True)
+def frame_built_once():
+    """Each project would have MkDocs build the site's frame anew. A spawned command still does."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(frame, "_build", cache(frame._build))
+        patch.setattr(build, "is_frame_kept", lambda root: True)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,7 @@ from whydocs.publish.site.alongside import alongside
 from whydocs.publish.site.preview import Preview
 from whydocs.store import Shelf
 from whydocs.store.program import program_key
-from whydocs.system.templates import shipped
+from whydocs.system.templates import COMPILED_TEMPLATES, shipped
 
 WORDS = "cache disk queue retry token socket index schema wombat 缓存 café".split()  # noqa: SIM905
 EPISODE = """---
@@ -280,33 +280,30 @@ def test_an_episode_and_the_change_that_it_touched_follow_each_other(project, re
     assert f"../../sessions/{episode}/" not in page(project, "sessions/later").links
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new"),
-    [
-        ("templates/site/change.html", "<h1", "<p>Upgraded</p><h1"),
-        ("generator/whydocs/publish/pages/site.py", "return self.body", 'return "<p>Upgraded</p>" + self.body'),
-        ("generator/whydocs/publish/search/records.py", '"Rejected alternative"', '"Upgraded"'),
-        ("site/overrides/main.html", "Skip to content", "Upgraded"),
-    ],
-)
-def test_an_upgrade_is_not_hidden_by_the_cache(project, tmp_path, monkeypatch, file, old, new):
+UPGRADES = [
+    ("templates/site/change.html", "<h1", "<p>Upgraded</p><h1"),
+    ("publish/pages/site.py", "return self.body", 'return "<p>Upgraded</p>" + self.body'),
+    ("publish/search/records.py", '"Rejected alternative"', '"Upgraded"'),
+    ("site/overrides/main.html", "Skip to content", "Upgraded"),
+]
+
+
+def test_an_upgrade_is_not_hidden_by_the_cache(project, tmp_path, monkeypatch):
     """A copy of whydocs builds the site, is changed as an upgrade would change it, and builds again."""
-    checkout = shipped("site").parent
-    places = {"generator/whydocs": "whydocs", "templates": "whydocs/templates", "site": "whydocs/site"}
-    for source, target in places.items():
-        shutil.copytree(checkout / source, tmp_path / "installed" / target)
-        if file.startswith(source):
-            upgraded = tmp_path / "installed" / file.replace(source, target, 1)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "installed"))
+    checkout, installed = shipped("site").parent, tmp_path / "installed/whydocs"
+    for source, target in {"generator/whydocs": ".", "templates": "templates", "site": "site"}.items():
+        shutil.copytree(checkout / source, installed / target)
+    monkeypatch.setenv("PYTHONPATH", str(installed.parent))
     project.log("add-cache", phase("Plan", "2026-01-05", OLD) + "\n### Alternatives Considered\n- Disk: too slow\n")
     project.spawn("site")
-    before = files_in(project.root / "_site")
-    upgraded.write_text(upgraded.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
-    project.spawn("site")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
-    project.spawn("site", "--out", tmp_path / "cold")
-    assert files_in(project.root / "_site") != before
-    assert_same(files_in(project.root / "_site"), files_in(tmp_path / "cold"))
+    for number, (name, old, new) in enumerate(UPGRADES):
+        before, file = files_in(project.root / "_site"), installed / name
+        file.write_text(file.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+        project.spawn("site")
+        with mock.patch.dict(os.environ, XDG_CACHE_HOME=str(tmp_path / f"empty-{number}")):
+            project.spawn("site", "--out", tmp_path / f"cold-{number}")
+        assert files_in(project.root / "_site") != before, name
+        assert_same(files_in(project.root / "_site"), files_in(tmp_path / f"cold-{number}"), name)
 
 
 def test_an_upgraded_library_renders_all_again(project, rendered, tmp_path, monkeypatch):
@@ -344,12 +341,17 @@ def test_a_helper_s_error_is_not_lost(tmp_path):
         pass
 
 
-def test_a_damaged_template_in_the_cache_is_compiled_again(templates_on_disk, project, rendered):
+def test_a_damaged_template_in_the_cache_is_compiled_again(project):
+    project.log("add-cache", phase("Plan", "2026-01-05", OLD))
+    COMPILED_TEMPLATES.clear()
+    project.run("site")
     before = files_in(project.root / "_site")
     compiled = list(Shelf(project.root).folder.glob("templates/*"))
     assert any(b"Needs attention" in file.read_bytes() for file in compiled)
     for file in compiled:
         file.write_bytes(file.read_bytes().replace(b"Needs attention", b"Lost some bytes"))
+    COMPILED_TEMPLATES.clear()
+    shutil.rmtree(project.root / "_site")
     project.run("site")
     assert_same(files_in(project.root / "_site"), before)
 

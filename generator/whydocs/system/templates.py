@@ -38,6 +38,9 @@ class _CompiledTemplates(BytecodeCache):
     def dump_bytecode(self, bucket: Bucket) -> None:
         self._code[bucket.key, bucket.checksum] = bucket.code
 
+    def clear(self) -> None:
+        self._code.clear()
+
 
 COMPILED_TEMPLATES = _CompiledTemplates()
 

@@ -11,7 +11,6 @@ from posixpath import dirname
 from typing import Any
 from urllib.parse import unquote
 
-from jinja2 import BytecodeCache
 from markupsafe import Markup
 
 from whydocs.markdown.html import plain_title, text_of, title_html
@@ -27,6 +26,7 @@ from whydocs.publish.git_dates import dates_from_git
 from whydocs.publish.pages.addresses import Addresses
 from whydocs.publish.pages.badges import BADGE_WORDS, badge_of
 from whydocs.publish.pages.host import Host, Hosts, find_host
+from whydocs.publish.pages.kept_templates import KeptTemplates
 from whydocs.publish.pages.titles import change_title, readable_period
 from whydocs.publish.safe_markdown import code_span, escape_text, safe_inline
 from whydocs.resolve.exclusion import excluded, published
@@ -56,6 +56,7 @@ class Context:
         self.git_dates = dates_from_git(project, catalog)
         # Imported macros see globals only, so each build has an environment of its own.
         self._templates = project_environment(project).overlay(auto_reload=False)
+        self._templates.bytecode_cache = KeptTemplates(project.root)
         self._templates.globals = {
             **self._templates.globals,
             "site": self,
@@ -75,9 +76,6 @@ class Context:
             "markdown_code": code_span,
         }
         self._macros: dict[str, Any] = {}
-
-    def keep_templates_in(self, compiled: BytecodeCache) -> None:
-        self._templates.bytecode_cache = compiled
 
     def render(self, template: str, /, **values: object) -> Markup:
         return Markup(self._templates.get_template(f"site/{template}").render(values))

@@ -6,8 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2.bccache import Bucket, BytecodeCache
-
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
 from whydocs.model.diagnostics import Diagnostic
@@ -30,20 +28,6 @@ class Built(NamedTuple):
     findings: str  # as `check` worded them
 
 
-class _KeptTemplates(BytecodeCache):
-    """Compiling the templates would be a tenth of a build after one edit."""
-
-    def __init__(self, root: Path) -> None:
-        self._shelf = Shelf(root).section("templates")
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        if compiled := self._shelf.read_bytes(bucket.key):
-            bucket.bytecode_from_string(bytes(compiled))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._shelf.write_bytes(bucket.key, bucket.bytecode_to_string())
-
-
 def publish_site(
     project: Project,
     catalog: Catalog,
@@ -60,7 +44,6 @@ def publish_site(
         markdown_suffix=".txt" if as_docs_tree else ".md",
     )
     context = site_context(project, catalog, addresses)
-    context.keep_templates_in(_KeptTemplates(project.root))
     # Each kind of build keeps its own parts, since a build drops all those that it did not use.
     purpose = "export" if as_docs_tree else "site"
     if offline:
