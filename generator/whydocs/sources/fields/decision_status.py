@@ -105,6 +105,8 @@ def own_status(decision: Decision, text: list[Block]) -> tuple[Status | None, tu
             fields += [field for field in _own_fields(after_options, decision.title) if _says_superseded(field)]
         notices += [status for status in _notices(own) if not answers_title(status, decision.title)]
         links += [*links_in_fields(fields), *_links_in_text(own)]
+    if not (fields or notices or links):
+        return None, ()
     links = distinct(link._replace(line=decision.line) for link in links)
     return deciding(labelled_status(fields), notices, links), tuple(links)
 
