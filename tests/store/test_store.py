@@ -105,6 +105,28 @@ def test_a_link_is_watched_until_its_target_comes(tmp_path):
     assert not taken.is_current()
 
 
+@pytest.mark.parametrize(
+    ("source", "target", "is_current"),
+    [
+        ("draft.md", "folder/page.md", True),
+        ("draft.md", "folder/new.md", False),
+        ("draft.md", "file.md", False),
+        ("folder/page.md", "gone.md", False),
+        ("other", "folder/inner", False),
+        ("folder", "gone", False),
+    ],
+)
+def test_a_busy_folder_outlasts_only_the_saving_of_a_file(tmp_path, source, target, is_current):
+    for folder in ("folder/inner", "other"):
+        (tmp_path / folder).mkdir(parents=True)
+    for file in ("folder/page.md", "draft.md", "file.md"):
+        (tmp_path / file).touch()
+    os.utime(tmp_path / "folder", ns=(1, 1))  # so that the edit gives it another time
+    taken = Snapshot.take([], None, busy_folders=[tmp_path / "folder", tmp_path / "file.md"])
+    (tmp_path / source).replace(tmp_path / target)
+    assert taken.is_current() == is_current
+
+
 def test_a_disk_that_keeps_whole_seconds_gets_longer_to_settle(tmp_path):
     file = tmp_path / "log.md"
     file.touch()

@@ -49,7 +49,8 @@ def current_digest(project: Project, depth: Depth = "full") -> str | None:
 
 
 def snapshot_of(scope: Scope, projects: Sequence[ProjectFiles], began: int) -> Snapshot:
-    return Snapshot.take(_watched(scope, projects), began)
+    pointers = [f"{scope.top.root / project.folder}/{path}" for project in projects for path in paths.POINTERS]
+    return Snapshot.take(_watched(scope, projects), began, busy_folders=pointers)
 
 
 def remember_inputs(scope: Scope, depth: Depth, snapshot: Snapshot, digest: str) -> None:
@@ -62,14 +63,14 @@ def digest_of(scope: Scope, projects: Iterable[ProjectFiles]) -> str:
 
 
 def _watched(scope: Scope, projects: Iterable[ProjectFiles]) -> Iterator[str]:
-    """Editing, adding or removing a file changes the stamp of one of these."""
+    """Editing, adding or removing a file changes the stamp of one of these, or of a project's pointers."""
     yield str(registry_file())
     for member in scope.siblings.members:  # one that could not be read has no files below
         yield str(member.project.root / "openspec")
         yield from (str(member.project.root / name) for name in paths.POINTERS)
     for project in projects:
         root = str(scope.top.root / project.folder)
-        for path in (*paths.POINTERS, *project.layout.folders, *project.documents):
+        for path in (*project.layout.folders, *project.documents):
             yield f"{root}/{path}"
         for path in project.layout.consulted:
             yield os.path.join(root, path)

@@ -74,10 +74,11 @@ def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
     records = _find_records(root, candidates, projects, earlier, began)
 
     shallow = sorted(folders, key=lambda folder: (folder.count("/"), folder))[:_MOST_WATCHED]
-    watched = [*shallow, *_empty_folders(root, shallow, folders), *map(posixpath.dirname, records.paths)]
-    watched += os.fsdecode(records.opened.paths).split("\0")[:_MOST_WATCHED]
-    watched += (path for path in files if path.endswith(".gitignore"))
-    snapshot = Snapshot.take([*(root / path for path in watched if path), *_files_of_git(root)], began)
+    listed = {*shallow, *_empty_folders(root, shallow, folders), *map(posixpath.dirname, records.paths)}
+    read = os.fsdecode(records.opened.paths).split("\0")[:_MOST_WATCHED]
+    read += (path for path in files if path.endswith(".gitignore"))
+    watched = [*(root / path for path in read if path), *_files_of_git(root)]
+    snapshot = Snapshot.take(watched, began, busy_folders=(root / folder for folder in listed if folder))
     return _Kept(snapshot, names_in_root, openspec_roots, records)
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from whydocs.store.keys import key_of
+
 MISSING = 0
 UNSETTLED = 1
 _BROKEN_LINK = 2
@@ -50,18 +52,41 @@ class Snapshot(NamedTuple):
 
     paths: bytes  # absolute, with NUL between them
     stamps: list[int]
+    listings: dict[str, str]  # by folder: a key of its names
 
     @classmethod
-    def take(cls, paths: Iterable[str | Path], reading_began: int | None) -> "Snapshot":
-        stamps = {name: stamp(name, reading_began) for name in map(str, paths)}
+    def take(
+        cls, paths: Iterable[str | Path], reading_began: int | None, busy_folders: Iterable[str | Path] = ()
+    ) -> "Snapshot":
+        """Many programs save a file by replacing it, which changes its folder's stamp.
+
+        For the `busy_folders`, that is no change as long as their names stay the same.
+        """
+        listings = {folder: _key_of_listing(folder) for folder in map(str, busy_folders)}
+        stamps = {name: stamp(name, reading_began) for name in map(str, (*paths, *listings))}
         for name in [name for name in stamps if stamps[name] == MISSING]:
             # Its folder's stamp will show that it has come.
             if stamps.get(os.path.dirname(name), MISSING) not in (MISSING, _BROKEN_LINK):
                 del stamps[name]
-        return cls(os.fsencode("\0".join(stamps)), list(stamps.values()))
+        return cls(os.fsencode("\0".join(stamps)), list(stamps.values()), listings)
 
     def is_current(self) -> bool:
         if UNSETTLED in self.stamps:
             return False
         names = os.fsdecode(self.paths).split("\0")
-        return all(stamp(name) == known for name, known in zip(names, self.stamps, strict=False))
+        changed = (name for name, known in zip(names, self.stamps, strict=False) if stamp(name) != known)
+        return all(map(self._lists_the_same, changed))
+
+    def _lists_the_same(self, path: str) -> bool:
+        known = self.listings.get(path)
+        return bool(known) and known == _key_of_listing(path)
+
+
+def _key_of_listing(folder: str) -> str:
+    """Empty for what is no folder. A folder or a link that was replaced may hold other names, so that counts too."""
+    try:
+        with os.scandir(folder) as entries:
+            names = [(entry.name, 0 if entry.is_file(follow_symlinks=False) else entry.inode()) for entry in entries]
+    except OSError:
+        return ""
+    return key_of(sorted(names))
