@@ -26,7 +26,7 @@ _FIRST_CHARACTERS = {
     "heading": "#",
 }
 # "---", "* * *"
-_SEPARATOR = re.compile(r"([-*_])[ \t]*\1[ \t]*\1")
+_SEPARATOR = re.compile(r"([-*_])[ \t]*\1[ \t]*\1[-*_ \t]*+(?![^\n])")
 # A line of "-" or "=" straight below text, which makes a heading of that text.
 _UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*+(?:-++|=++)[ \t]*+(?![^\n])")
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog
@@ -105,11 +105,11 @@ class Pairs:
         estimates.pop(ref, None)
         return sorted(estimates, key=estimates.__getitem__, reverse=True)[:limit]
 
-    def earlier(self, new: str) -> list[Scored]:
-        """What it may reverse, best first."""
+    def earlier(self, new: str, is_wanted: Callable[[str], bool]) -> list[Scored]:
+        """What it may reverse, best first. Only those that are wanted are weighed."""
         scored = []
         for old in self.candidates(new, _MOST_CANDIDATES):
-            if self.may_precede(old, new):
+            if is_wanted(old) and self.may_precede(old, new):
                 score = self.score(old, new)
                 scored.append(Scored(score - self._commonness(old), score, old, new))
         return sorted(scored, reverse=True)

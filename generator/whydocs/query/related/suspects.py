@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -57,8 +57,9 @@ def strong_suspects(
         return []
     bar = _STRONG_SCORE + _RISE * math.log(len(pairs.decisions))
     claimed, likely = [], []
-    for found in _unsettled(pairs, ref):
-        if _is_claimed(pairs, found):
+    new = pairs.listed(ref)
+    for found in _unsettled(pairs, ref, lambda old: _may_be_asked(pairs, old, new) or _is_claimed(pairs, old, new)):
+        if _is_claimed(pairs, found.old, new):
             claimed.append(found)
         elif found.score >= bar and _is_worth_asking(pairs, found):
             likely.append(found)
@@ -123,30 +124,35 @@ def is_settled(catalog: Catalog, first: str, second: str) -> bool:
     return False
 
 
-def _unsettled(pairs: Pairs, ref: str) -> Iterator[Scored]:
-    for found in pairs.earlier(pairs.listed(ref)):
+def _unsettled(pairs: Pairs, ref: str, is_wanted: Callable[[str], bool] = lambda old: True) -> Iterator[Scored]:
+    for found in pairs.earlier(pairs.listed(ref), is_wanted):
         if not is_settled(pairs.catalog, found.old, found.new):
             yield found
 
 
-def _is_claimed(pairs: Pairs, found: Scored) -> bool:
+def _is_claimed(pairs: Pairs, old: str, new: str) -> bool:
     """Whether the new one's prose says that it replaces the old one."""
-    doubters = pairs.decisions[found.old].doubted_by
-    return any(later.ref in doubters for later in pairs.catalog.with_twin(pairs.decisions[found.new]))
+    doubters = pairs.decisions[old].doubted_by
+    return bool(doubters) and any(later.ref in doubters for later in pairs.catalog.with_twin(pairs.decisions[new]))
+
+
+def _may_be_asked(pairs: Pairs, old_ref: str, new_ref: str) -> bool:
+    """What can be told before the two are weighed."""
+    old, new = pairs.decisions[old_ref], pairs.decisions[new_ref]
+    if old.routine or not (old.is_unreversed or old.standing == "proposed"):
+        return False
+    # One change's decisions are all alike, so there it takes a later phase.
+    return old.change != new.change or (old.phase.slug != new.phase.slug and new.phase.source != "design")
 
 
 def _is_worth_asking(pairs: Pairs, found: Scored) -> bool:
     old, new = pairs.decisions[found.old], pairs.decisions[found.new]
-    if old.routine or not (old.is_unreversed or old.standing == "proposed"):
-        return False
-    # One change's decisions are all alike, so there it takes a later phase, and another number or a word of reversal.
-    if old.change == new.change and (old.phase.slug == new.phase.slug or new.phase.source == "design"):
-        return False
     is_said_again = pairs.texts.between(found.old, found.new) > _SAID_AGAIN
     if is_said_again and not differ_in_quantity(f"{old.title} {old.rationale}", f"{new.title} {new.rationale}"):
         return False
     if old.change != new.change:
         return True
+    # Within one change it also takes another number, or a word of reversal.
     return _differ_only_in_a_number(old.title, new.title) or looks_back(pairs.wordings[found.new].whole)
 
 
@@ -157,7 +163,7 @@ def _differ_only_in_a_number(one: str, other: str) -> bool:
 
 def _suspect(pairs: Pairs, found: Scored, ref: str) -> Suspect:
     reasons = evidence(pairs, found.old, found.new)
-    is_claimed = _is_claimed(pairs, found)
+    is_claimed = _is_claimed(pairs, found.old, found.new)
     if is_claimed:
         reasons = ("it says that it replaces or amends this", *reasons)
     return Suspect(pairs.decisions[found.old], found.rank, reasons, pairs.catalog.decisions[ref], is_claimed)
