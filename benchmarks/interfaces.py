@@ -151,7 +151,7 @@ def time_commands(bench: Bench) -> None:
     bench.time_command("why PATH:LINE", "why", f"{bench.file}:1")
     bench.time_command("related", "related", bench.decision["ref"])
     bench.time_command(f"diff HEAD~{commits}", "diff", f"HEAD~{commits}")
-    for name in ("lint", "export", "classify", "audit", "verify", "decisions", "site"):
+    for name in ("lint", "export", "classify", "audit", "verify", "explain", "decisions", "site"):
         bench.time_command(name, name)
 
 
