@@ -29,7 +29,8 @@ class _Known(NamedTuple):
 @cache
 def program_key() -> str:
     """Of Python, the installed libraries and the content of whydocs' files. A fresh install of the same keeps it."""
-    installation = key_of(sys.version, __file__, _library_folders())
+    # An upgrade leaves this file in place, so its name tells its shape too.
+    installation = key_of(sys.version, __file__, _library_folders(), _Known._fields, Snapshot._fields)
     file = cache_folder() / f"program-{installation}"
     if stored := read_file(file, installation):
         known = msgpack.decode(stored, type=_Known)
