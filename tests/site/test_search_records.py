@@ -11,6 +11,7 @@ from whydocs.load import load_catalog
 from whydocs.model.marks import Mark
 from whydocs.project.settings import open_project
 from whydocs.publish.search import files as search_files
+from whydocs.publish.search import segment
 from whydocs.publish.search.passages import passages
 from whydocs.system.parallel import in_shifts
 from whydocs.write.marks import record_marks
@@ -57,6 +58,8 @@ def test_neither_an_excluded_change_nor_a_secret_is_in_the_index(project):
     assert "Cache in memory" in everything
     for hidden in ("wombat", "quokka", token[4:].lower()):
         assert hidden not in everything.lower()
+    keys = {term: f"!{segment._hashes(term)[1]}" in everything for term in ("memori", "wombat", "quokka")}
+    assert keys == {"memori": True, "wombat": False, "quokka": False}
     assert [record["labels"] for record in records(project) if record["title"] == "Cache in memory"] == [["Superseded"]]
 
 

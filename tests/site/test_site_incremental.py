@@ -14,10 +14,10 @@ from scratch import phase
 from whydocs.publish.search import files as search_files
 from whydocs.publish.search import index as search_index
 from whydocs.publish.site import changes as site_changes
-from whydocs.publish.site.alongside import alongside
 from whydocs.publish.site.preview import Preview
 from whydocs.store import Shelf
 from whydocs.store.program import program_key
+from whydocs.system.parallel import alongside
 from whydocs.system.templates import COMPILED_TEMPLATES, shipped
 
 WORDS = "cache disk queue retry token socket index schema wombat 缓存 café".split()  # noqa: SIM905
@@ -321,8 +321,7 @@ def test_a_build_on_all_cores_equals_one_in_shifts_on_a_single_core(project, tmp
         )
     project.spawn("site")
     monkeypatch.setattr("whydocs.system.parallel.usable_cores", lambda: 1)
-    for module in (site_changes, search_index):
-        monkeypatch.setattr(module, "CHANGES_IN_A_SHIFT", 30)
+    monkeypatch.setattr(site_changes, "_CHANGES_IN_A_SHIFT", 30)
     assert_same(files_in(project.root / "_site"), cold_build(project, tmp_path, "--out"))
 
 
@@ -337,7 +336,7 @@ def test_a_build_with_a_helper_equals_a_cold_one(project, rendered, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="only there is a helper started")
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
 def test_a_helper_s_error_is_not_lost(tmp_path):
-    with pytest.raises(FileNotFoundError), alongside((tmp_path / "gone/file").touch):
+    with pytest.raises(FileNotFoundError), alongside((tmp_path / "gone/file").touch, True):
         pass
 
 

@@ -28,8 +28,21 @@ def usable_cores() -> int:
 
 def map_on_all_cores(job: Callable[[Item], Result], items: Sequence[Item], worthwhile: bool) -> Iterator[Result]:
     """Like `map`, and exactly that unless the job is worth starting processes for."""
-    with started_on_all_cores(job, items, worthwhile) as results:
-        yield from results
+    if not (items and worthwhile and _can_use_more_cores()):
+        yield from map(job, items)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    workers = usable_cores()
+    batch = len(items) // (_BATCHES_FOR_A_WORKER * workers)
+    _return_freed_memory()
+    context = get_context("fork" if CAN_FORK else "spawn")
+    pool = ProcessPoolExecutor(min(workers, len(items)), context, _start_worker, (job,))
+    try:
+        yield from pool.map(_do, items, chunksize=max(1, min(_LARGEST_BATCH, batch)))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def in_shifts(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
@@ -42,26 +55,39 @@ def in_shifts(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
 
 
 @contextmanager
-def started_on_all_cores(
-    job: Callable[[Item], Result], items: Sequence[Item], worthwhile: bool
-) -> Iterator[Iterator[Result]]:
-    """The workers start at once, so the block can do something else before it reads their results."""
-    workers = usable_cores()
-    would_copy_held_locks = CAN_FORK and threading.active_count() > 1
-    if not (items and worthwhile) or workers == 1 or would_copy_held_locks:
-        yield map(job, items)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+def alongside(job: Callable[[], object], worthwhile: bool) -> Iterator[None]:
+    """The job is done when the block ends, on another core if that pays. It may only write files, and may be repeated.
 
-    batch = len(items) // (_BATCHES_FOR_A_WORKER * workers)
-    _return_freed_memory()
-    context = get_context("fork" if CAN_FORK else "spawn")
-    pool = ProcessPoolExecutor(min(workers, len(items)), context, _start_worker, (job,))
+    Unlike a pool, this starts no thread, so the block can still start a pool of its own.
+    """
+    if not (worthwhile and CAN_FORK and _can_use_more_cores()):
+        yield
+        job()
+        return
+    helper = _start_helper(job)
     try:
-        yield pool.map(_do, items, chunksize=max(1, min(_LARGEST_BATCH, batch)))
+        yield
     finally:
-        pool.shutdown(cancel_futures=True)
+        _, status = os.waitpid(helper, 0)
+    if status != 0:
+        job()  # here its error reaches the user
+
+
+def _can_use_more_cores() -> bool:
+    would_copy_held_locks = CAN_FORK and threading.active_count() > 1
+    return usable_cores() > 1 and not would_copy_held_locks
+
+
+def _start_helper(job: Callable[[], object]) -> int:
+    _return_freed_memory()
+    helper = os.fork()
+    if helper:
+        return helper
+    try:
+        job()
+        os._exit(0)
+    finally:
+        os._exit(1)
 
 
 def _return_freed_memory() -> None:

@@ -79,11 +79,6 @@ def count_names(found_terms: Iterable[str]) -> int:
     return "".join(found_terms).count("`") // 2
 
 
-def distinct_words(text: str) -> set[str]:
-    """As `words`, but a token that is repeated is cut only once."""
-    return set(words(b" ".join(set(_tokens(text))).decode()))
-
-
 def written_words(text: str) -> list[str]:
     """Runs of letters, marks and digits, as they are written."""
     if text.isascii():
@@ -137,14 +132,17 @@ def _tokens(text: str) -> list[bytes]:
     return text.encode(errors="replace").translate(_SEPARATORS_AS_SPACES).split()
 
 
-class _TokenTable(dict[bytes, tuple[str, ...]]):
+class TokenTable(dict[bytes, tuple[str, ...]]):
     """Remembers what each token gives. A look-up here takes a third of the time of one in an `lru_cache`."""
 
     def __init__(self, cut: Callable[[str], Iterable[str]]) -> None:
         self._cut = cut
 
     def of(self, text: str) -> list[str]:
-        return list(chain.from_iterable(map(self.__getitem__, _tokens(text))))
+        found: list[str] = []
+        for given in map(self.__getitem__, _tokens(text)):
+            found += given
+        return found
 
     def __missing__(self, token: bytes) -> tuple[str, ...]:
         if len(self) >= _MOST_REMEMBERED:
@@ -164,8 +162,8 @@ def _terms_of_token(token: str) -> Iterator[str]:
     yield from map(name_term, names(token))
 
 
-_STEMS = _TokenTable(_stems_of_token)
-_TERMS = _TokenTable(_terms_of_token)
+_STEMS = TokenTable(_stems_of_token)
+_TERMS = TokenTable(_terms_of_token)
 
 
 @lru_cache(maxsize=_MOST_REMEMBERED)

@@ -12,10 +12,9 @@
   const LEFT_OUT = "[data-search-exclude], s, del";
   const NOT_INLINE = ":not(a, b, code, del, em, i, mark, s, span, strong)";
 
-  // A number is written as one character. See segment.py.
-  const FIRST_CODE = 0x23;
-  const GAP_START = 0xd800;
-  const GAP_LENGTH = 0x800;
+  // As in segment.py. A number is written as one character, and none has a code from these ranges.
+  const GAPS = [[0, 0x23], [0x3c, 0x3d], [0x5c, 0x5d], [0xd800, 0xe000]];
+  const KEY_LENGTH = 5;
 
   function receive(name, edition, data) {
     arrived.set(name, { edition, data });
@@ -68,18 +67,27 @@
     return range.toString().replace(/\s+/g, " ").trim();
   }
 
-  function crc32(text) {
+  function crc32(bytes) {
     let crc = ~0;
-    for (const byte of new TextEncoder().encode(text)) {
+    for (const byte of bytes) {
       crc ^= byte;
       for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
     }
     return ~crc >>> 0;
   }
 
+  // One picks the term's bucket, and the other stands for it there.
+  function hashes(term) {
+    const spelling = new TextEncoder().encode(term);
+    const bucketHash = crc32(spelling);
+    const backwards = crc32(spelling.reverse());
+    const bytes = [24, 16, 8, 0].map((shift) => (backwards >>> shift) & 0xff);
+    return [bucketHash, btoa(String.fromCharCode(...bytes)).slice(0, KEY_LENGTH)];
+  }
+
   function asNumber(character) {
     const code = character.codePointAt(0);
-    return (code < GAP_START ? code : code - GAP_LENGTH) - FIRST_CODE;
+    return GAPS.reduce((number, [start, end]) => (code >= end ? number - (end - start) : number), code);
   }
 
   // One build's index. A record is known by its place: its number, counted through all segments.
@@ -121,11 +129,12 @@
 
     // Each of the "findings" or "passages" that holds the term, with the term's weight there.
     async postings(kind, term) {
-      const segments = await this.file(`t${crc32(term) % this.head.buckets}`);
+      const [bucketHash, key] = hashes(term);
+      const segments = await this.file(`t${bucketHash % this.head.buckets}`);
       const postings = new Map();
       segments.forEach((text, segment) => {
-        const own = text.split("!").find((each) => each.startsWith(`${term} `)) ?? "";
-        const numbers = Array.from(own.slice(term.length + 1), asNumber);
+        const own = text.split("!").find((each) => each.startsWith(key)) ?? "";
+        const numbers = Array.from(own.slice(KEY_LENGTH), asNumber);
         for (let at = 0; at < numbers.length; at += 2) {
           const place = this.firstPlaces[segment] + numbers[at];
           if (this.kindOf[place] === kind) postings.set(place, numbers[at + 1]);

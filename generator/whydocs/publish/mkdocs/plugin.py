@@ -136,7 +136,7 @@ def _content(project: Project, catalog: Catalog, files: Files, config: MkDocsCon
     taken = frozenset(file.dest_uri.removesuffix("index.html") for file in included)
     to = Addresses(taken, "" if config.use_directory_urls else "index.html")
     context = site_context(project, catalog, to, config.site_name, config.site_url, config.repo_url)
-    return SiteContent(context, Shelf(project.root).section("plugin"))
+    return SiteContent(context, Shelf(project.root).section("plugin"), full_text=False)
 
 
 def _add_files(content: SiteContent, files: Files, config: MkDocsConfig) -> None:

@@ -1,4 +1,4 @@
-"""What a change's pages depend on, so that a build can keep those that nothing has touched."""
+"""What a change's pages and search records depend on, so that a build can keep those that nothing has touched."""
 
 from hashlib import sha256
 
@@ -40,6 +40,7 @@ def change_key(context: Context, change: Change) -> bytes:
         [(phase.slug, phase.date, context.date_of(phase)) for phase in change.phases],
         [_shown_of(context, decision) for decision in decisions],
         [(other.id, change_title(other)) for other in neighbours],
+        [name for name in change.delta_capabilities if name in context.catalog.capabilities],
         _chain_shown(context, change),
     )
 
@@ -61,8 +62,13 @@ def _shown_of(context: Context, decision: CatalogDecision) -> object:
         context.is_check_incomplete(decision),
         [context.catalog.capabilities.get(name) for name in context.pages_of(decision)],
         [_shown_of_linked(context, ref) for ref in _linked_refs(decision)],
+        [_searched_of_twin(twin) for twin in context.catalog.with_twin(decision)[1:]],
         [_shown_of_amendment(context, later) for later in context.decisions(decision.amended_by)],
     )
+
+
+def _searched_of_twin(twin: CatalogDecision) -> object:
+    return twin.rationale, twin.capabilities, twin.inferred_capabilities
 
 
 def _chain_shown(context: Context, change: Change) -> object:
@@ -96,7 +102,8 @@ def _shown_of_linked(context: Context, ref: str) -> object:
     if other is None:
         return None
     title = context.record_name(other), other.title
-    return title, badge_of(other), other.anchor, other.phase.source, context.has_page(other)
+    place = other.anchor, other.phase.source, context.has_page(other)
+    return title, badge_of(other), place, other.twin, context.catalog.is_repeat(other)
 
 
 def _digest(*facts: object) -> bytes:

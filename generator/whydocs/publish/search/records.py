@@ -104,28 +104,14 @@ def change_entries(
     return ChangeEntries(hidden, findings, has_proposal, [*others, *maker.full_text()], texts)
 
 
-def page_entries(context: Context, page: SitePage) -> Iterator[Entry]:
+def page_entries(context: Context, page: SitePage) -> ChangeEntries:
     """The full text of a page that is not a change's own."""
+    entries = []
     for passage in passages(page.body):
         if passage.text or not passage.anchor:
             record = _passage_record(context, page, passage)
-            yield Entry(record, _passage_weights(record))
-
-
-def all_that_records_show(context: Context, change: Change, decisions: list[CatalogDecision]) -> bytes:
-    """What a change's entries depend on, apart from its pages."""
-    catalog = context.catalog
-    facts: list[object] = [change.id, change.date, change.kind, change.proposal, change.stage]
-    facts += [document.digest for document in change.documents.values()]
-    facts += [name for name in change.delta_capabilities if name in catalog.capabilities]
-    for decision in decisions:
-        for one in catalog.with_twin(decision):
-            facts.append((one.ref, one.phase.date, one.capabilities, one.inferred_capabilities))
-        if decision.twin and (twin := catalog.linked(decision.twin)).change != change.id:
-            facts.append((twin.title, twin.rationale, catalog.is_repeat(decision)))
-        facts.append((decision.standing, decision.reason, decision.routine, decision.checked_on, decision.verification))
-        facts.append(_links(context, decision))
-    return msgspec.msgpack.encode(facts)
+            entries.append(Entry(record, _passage_weights(record)))
+    return ChangeEntries([], [], False, entries)
 
 
 class _ChangeRecords:

@@ -1,6 +1,6 @@
 """The steps of `whydocs site`, in order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -11,15 +11,16 @@ from whydocs.model.config import Project
 from whydocs.model.diagnostics import Diagnostic
 from whydocs.publish.pages.addresses import Addresses
 from whydocs.publish.pages.context import site_context
-from whydocs.publish.site.alongside import alongside, can_start_helper
+from whydocs.publish.pages.site import SitePage
 from whydocs.publish.site.changes import Progress, own_templates
 from whydocs.publish.site.content import SiteContent
 from whydocs.publish.site.folder import Draft, replacing
 from whydocs.publish.site.frame import frame, is_frame_kept
 from whydocs.publish.site.theme import Theme
 from whydocs.store import Shelf, key_of
+from whydocs.system.parallel import alongside
 
-_WORTH_A_HELPER = 200  # changes
+_WORTH_A_HELPER = 60  # changes
 
 
 class Built(NamedTuple):
@@ -48,57 +49,69 @@ def publish_site(
     purpose = "export" if as_docs_tree else "site"
     if offline:
         purpose += "-offline"
-    builds_frame = not as_docs_tree and can_start_helper() and not is_frame_kept(project.root)
-    with alongside(partial(frame, project.root)) if builds_frame else nullcontext():
-        content = SiteContent(context, Shelf(project.root).section(purpose), progress)
+    cache = Shelf(project.root).section(purpose)
+    with nullcontext() if as_docs_tree else alongside(partial(frame, project.root), not is_frame_kept(project.root)):
+        content = SiteContent(context, cache, progress, full_text=not as_docs_tree)
     with replacing(folder, Shelf(project.root)) as draft:
         if as_docs_tree:
             from whydocs.publish.site.docs_tree import write_docs_tree
 
             pages = write_docs_tree(content, draft)
         else:
-            pages = _write_site(content, draft, progress)
+            progress("Writing", 0, 1)
+            pages = _write_site(content, draft)
         findings = check(sorted(context.findings))
     return Built(pages, [*context.consulted, *own_templates(project)], findings)
 
 
-def _write_site(content: SiteContent, draft: Draft, progress: Progress) -> int:
+def _write_site(content: SiteContent, draft: Draft) -> int:
     theme = Theme(content)
-    index = content.search_index(full_text=True)
+    index = content.search_index()
     changes = content.context.catalog.changes
-    # After a small edit the index has little to do, which leaves a core free.
-    is_small_edit = len(changes) >= _WORTH_A_HELPER and content.changes.were_mostly_kept
-    has_helper = is_small_edit and can_start_helper()
+    # A helper has a draft of its own, so its files are added here.
+    outdated = [change_id for change_id in changes if not _add_change(content, theme, draft, change_id)]
+    draft.add(content.export_path)
+    # The export takes much memory, which a full build cannot spare while it has two processes.
+    is_small_edit = len(outdated) < _WORTH_A_HELPER
+    folders = []
 
     def write_export() -> None:
         draft.write(content.export_path, content.export())
 
-    draft.add(content.export_path)  # a helper's draft is its own
-    folders = []
-    with alongside(write_export) if has_helper else nullcontext(), index.indexing():  # on the other cores
+    def write_changes() -> None:
+        index.fill_cache()
+        for change_id in outdated:
+            for page in content.changes.pages(change_id):
+                draft.write(_path(page.folder), theme.page(page))
+        if is_small_edit:
+            write_export()
+
+    def written_lists() -> Iterator[SitePage]:
         for page in content.list_pages():
-            draft.write(f"{page.folder}index.html", theme.page(page))
-            index.add_list_page(page)
+            draft.write(_path(page.folder), theme.page(page))
             folders.append(page.folder)
+            yield page
+
+    with alongside(write_changes, len(changes) >= _WORTH_A_HELPER):
+        index.add_list_pages(written_lists())
         folders += [folder for change_id in changes for folder in content.changes.folders(change_id)]
         draft.write_all(content.files_of_lists())
         draft.write_all(theme.files(folders))
-        _write_changes(content, theme, draft, progress)
-        progress("Indexing", 0, 1)
-    if not has_helper:
-        write_export()  # only now, or its memory would add to that of the index's workers
+    if not is_small_edit:
+        write_export()
     draft.write_all(index.files())
     content.tidy_cache(index)
     return len(folders)
 
 
-def _write_changes(content: SiteContent, theme: Theme, draft: Draft, progress: Progress) -> None:
-    changes = content.context.catalog.changes
-    for done, change_id in enumerate(changes, 1):
-        key = key_of(theme.key, content.changes.pages_key(change_id))
-        paths = [f"{folder}index.html" for folder in content.changes.folders(change_id)]
-        for path in paths:
-            draft.add(path, key)
-        if not all(map(draft.is_up_to_date, paths)):
-            draft.write_all(zip(paths, map(theme.page, content.changes.pages(change_id)), strict=True))
-        progress("Writing", done, len(changes))
+def _add_change(content: SiteContent, theme: Theme, draft: Draft, change_id: str) -> bool:
+    """Says whether the site has the change's pages already."""
+    key = key_of(theme.key, content.changes.content_key(change_id))
+    paths = list(map(_path, content.changes.folders(change_id)))
+    for path in paths:
+        draft.add(path, key)
+    return all(map(draft.is_up_to_date, paths))
+
+
+def _path(folder: str) -> str:
+    return f"{folder}index.html"

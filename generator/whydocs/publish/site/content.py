@@ -31,7 +31,10 @@ SCRIPTS = (*_SEARCH_SCRIPTS, _PAGES_SCRIPT)
 
 
 class SiteContent:
-    """Pages and files are made one at a time as they are asked for, so a large site is never in memory whole."""
+    """Pages and files are made one at a time as they are asked for, so a large site is never in memory whole.
+
+    Under a team's own theme only the list of decisions uses our index. That needs no `full_text`, and nothing to show.
+    """
 
     def __init__(
         self,
@@ -39,10 +42,13 @@ class SiteContent:
         cache: Shelf,
         progress: Progress = no_progress,
         earlier: "SiteContent | None" = None,
+        *,
+        full_text: bool = True,
     ) -> None:
         self.context = context
         self._cache = cache
-        self.changes: RenderedChanges = RenderedChanges(context, cache, progress, earlier.changes if earlier else None)
+        earlier_changes = earlier.changes if earlier else None
+        self.changes: RenderedChanges = RenderedChanges(context, cache, progress, earlier_changes, full_text)
         self._views = self.changes.views
         self.navigation = overview.navigation(context, self._views)  # each entry's title, with its page's folder
         self.export_path = context.to.place(EXPORT)
@@ -73,14 +79,12 @@ class SiteContent:
         data = export_data(self.context.catalog, self.context.git_dates)
         return msgspec.json.encode(data).replace(b"<", b"\\u003c") + b"\n"
 
-    def search_index(self, *, full_text: bool) -> SearchIndex:
-        """Under a team's own theme only the list of decisions uses our index, and it needs no `full_text`."""
-        return SearchIndex(self.context, self._cache, self.changes if full_text else None)
+    def search_index(self) -> SearchIndex:
+        return SearchIndex(self.context, self._cache, self.changes)
 
     def files_for_another_theme(self) -> Iterator[tuple[str, bytes]]:
         yield from self.files()
-        index = self.search_index(full_text=False)
-        index.index_now()
+        index = self.search_index()
         yield from index.files()
         self.tidy_cache(index)
 

@@ -159,8 +159,8 @@ class _Edition:
 
     @cached_property
     def _search_files(self) -> dict[str, bytes]:
-        index = self.content.search_index(full_text=True)
-        index.index_now(self._list_pages.values())
+        index = self.content.search_index()
+        index.add_list_pages(self._list_pages.values())
         files = dict(index.files())
         self.content.tidy_cache(index)
         return files

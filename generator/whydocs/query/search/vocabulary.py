@@ -1,10 +1,9 @@
 """Other words that may say what a question says: synonyms, and the project's words for one that it does not have."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 
 from whydocs import languages
-from whydocs.text.words import LONGEST_TERM, distinct_words, folded, has_unspaced, stems
+from whydocs.text.words import LONGEST_TERM, TokenTable, folded, has_unspaced, stems, words
 
 SHORTEST_OPENING = 3  # letters of a partial word
 SHORTEST_TYPO = 5  # most shorter words are one letter from some other word
@@ -27,8 +26,7 @@ def synonym_table(aliases: Mapping[str, str]) -> dict[str, list[str]]:
 
 def vocabulary_of(texts: Iterable[str]) -> list[str]:
     """The words that a partial word or a typo may mean."""
-    written = distinct_words(" ".join(texts))
-    return sorted(set(map(folded, filter(_may_be_meant, written))))
+    return sorted({word for text in texts for word in _WORDS_THAT_MAY_BE_MEANT.of(text)})
 
 
 def guesses(word: str, vocabulary: Sequence[str]) -> list[str]:
@@ -43,9 +41,11 @@ def guesses(word: str, vocabulary: Sequence[str]) -> list[str]:
     return sorted(found, key=len)[:MOST_GUESSES]
 
 
-@lru_cache(maxsize=100_000)  # each segment of the site's index asks about the same words
 def _may_be_meant(word: str) -> bool:
     return SHORTEST_OPENING < len(word) <= LONGEST_TERM and not has_unspaced(word) and bool(stems(word))
+
+
+_WORDS_THAT_MAY_BE_MEANT = TokenTable(lambda token: map(folded, filter(_may_be_meant, words(token))))
 
 
 def _is_one_slip_away(typed: str, known: str) -> bool:
