@@ -111,6 +111,17 @@ def test_the_kept_catalog_follows_every_kind_of_edit(team, edit):
     assert after.digest != before.digest
 
 
+@pytest.mark.parametrize("path", [".editorconfig", "docs/guide.txt", "src/cache.py"])
+def test_saving_another_file_by_replacing_it_keeps_all_warm(team, monkeypatch, path):
+    team.write(path, "old\n")
+    settle()
+    digest = kept_catalog(open_project(team.root)).digest
+    team.write(f"{path}.tmp", "new\n")
+    os.replace(team.root / f"{path}.tmp", team.root / path)
+    monkeypatch.delattr("whydocs.project.survey._take_survey")
+    assert current_digest(open_project(team.root)) == digest
+
+
 READ_BUT_UNWATCHED = """
 import os, sys
 from pathlib import Path

@@ -52,7 +52,7 @@ class Snapshot(NamedTuple):
 
     paths: bytes  # absolute, with NUL between them
     stamps: list[int]
-    listings: dict[str, str]  # by folder: a key of its names
+    listings: dict[bytes, str]  # by folder: a key of its names
 
     @classmethod
     def take(
@@ -62,8 +62,9 @@ class Snapshot(NamedTuple):
 
         For the `busy_folders`, that is no change as long as their names stay the same.
         """
-        listings = {folder: _key_of_listing(folder) for folder in map(str, busy_folders)}
-        stamps = {name: stamp(name, reading_began) for name in map(str, (*paths, *listings))}
+        folders = list(map(str, busy_folders))
+        listings = {os.fsencode(folder): _key_of_listing(folder) for folder in folders}
+        stamps = {name: stamp(name, reading_began) for name in map(str, (*paths, *folders))}
         for name in [name for name in stamps if stamps[name] == MISSING]:
             # Its folder's stamp will show that it has come.
             if stamps.get(os.path.dirname(name), MISSING) not in (MISSING, _BROKEN_LINK):
@@ -78,7 +79,7 @@ class Snapshot(NamedTuple):
         return all(map(self._lists_the_same, changed))
 
     def _lists_the_same(self, path: str) -> bool:
-        known = self.listings.get(path)
+        known = self.listings.get(os.fsencode(path))
         return bool(known) and known == _key_of_listing(path)
 
 

@@ -31,6 +31,7 @@ _SECTIONS: dict[Standing, str] = {
 }
 _WORTH_A_POOL = 8000  # entries
 _SHIFTS = 4
+_RENDERED_FIRST = 2  # pages; the shortest is often the index, which has a template of its own
 _MOST_TABLE_ROWS = 100
 
 # The rest of a decision comes from its file, for which the document's digest stands.
@@ -52,7 +53,7 @@ def render_together(wanted: Sequence[tuple["DecisionPages", Iterable[str]]]) -> 
         return wanted[position][0]._render(name)
 
     # The shortest pages come first, so that forked workers find Jinja imported and the templates compiled.
-    shared, shortest = longest_first[:-2], longest_first[-2:]
+    shared, shortest = longest_first[:-_RENDERED_FIRST], longest_first[-_RENDERED_FIRST:]
     texts = {job: render(job) for job in shortest}
     for shift in in_shifts(shared, len(shared) // _SHIFTS + 1):
         texts.update(zip(shift, map_on_all_cores(render, shift, worthwhile), strict=True))
