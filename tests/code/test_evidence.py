@@ -62,10 +62,10 @@ def test_a_renamed_file_is_followed(cached, path):
     assert places(cached) == [(path, 4, 6)]
 
 
-def test_lines_are_followed_into_another_file_but_not_into_prose_or_an_ignored_file(cached):
+def test_lines_are_followed_into_another_file_but_not_into_prose_a_test_or_an_ignored_file(cached):
     verify(cached)
     cached.write(".gitignore", "build/\n")
-    for path in ("NOTES.md", "build/cache.py"):
+    for path in ("NOTES.md", "build/cache.py", "tests/old.py"):
         cached.write(path, CODE)
     cached.write("src/cache.py", CODE.replace(CLASS, ""))
     assert places(cached) == []

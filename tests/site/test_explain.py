@@ -138,6 +138,8 @@ def test_an_answer_follows_its_lines_and_goes_with_an_edit_to_them(explained):
     explained.run("site")
     assert not any(b"In a dictionary" in file.read_bytes() for file in explained.root.glob("_site/**/*.*"))
     assert "1 answer on how it works lapsed" in page(explained).text
+    for text in (page(explained, "decisions/caching").text, explained.read("_site/llms/caching.md")):
+        assert "Left out, since the code has changed: 1 answer." in text
     (again,) = packets(explained, "--capability", "caching")
     assert again["refs"] == [CACHING] and "> Where are wombats kept?" in again["text"]
 
@@ -148,8 +150,15 @@ def test_a_reworded_requirement_loses_its_verdict(explained):
     assert EXPIRY in waiting(explained)
 
 
-def test_an_archived_change_ends_the_summary(explained):
-    explained.write("openspec/changes/archive/2026-03-01-use-disk/specs/caching/spec.md", "## ADDED Requirements\n")
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("specs/caching/spec.md", "## ADDED Requirements\n"),
+        ("session-log.md", phase("Plan", "2026-03-01", "**Cache on disk** `architectural: caching` — it lasts")),
+    ],
+)
+def test_an_archived_change_ends_the_summary(explained, file, text):
+    explained.write(f"openspec/changes/archive/2026-03-01-use-disk/{file}", text)
     assert accounts(explained)[CACHING]["summary"] is None
     assert CACHING in waiting(explained)
 
@@ -175,7 +184,7 @@ def test_answers_reach_a_brief_and_show(explained):
 
 
 def test_the_pages_say_what_the_code_does_before_what_the_spec_says(explained):
-    answer(explained, verdict(REF, "holds", place(explained, 5, 6)))
+    answer(explained, verdict(REF, "holds", place(explained)))
     explained.run("site", "--strict")
     home = page(explained).text
     assert in_order(home, "Sells bicycles.", "Holds prices in memory.", "The code differs from 1 requirement")
@@ -208,11 +217,27 @@ def test_a_judges_words_stay_text_and_lose_their_secrets(shop):
     assert not any(SECRET[4:].lower().encode() in file.read_bytes().lower() for file in files)
 
 
-def test_what_an_excluded_change_touches_is_neither_asked_nor_published(explained):
-    explained.log("secret-plan", phase("Plan", "2026-02-01", "**Hide it** `architectural: caching` — not yet public"))
+@pytest.mark.parametrize(("tag", "asked"), [("`architectural: caching`", [["specs/storage"]]), ("", [])])
+def test_what_an_excluded_change_may_touch_is_neither_asked_nor_published(explained, tag, asked):
+    explained.log("secret-plan", phase("Plan", "2026-02-01", f"**Hide it** {tag} — not yet public"))
     explained.write("whydocs.toml", 'exclude = ["secret-plan"]\n')
     assert accounts(explained) == {}
-    assert [packet["refs"] for packet in packets(explained, "--again")] == [[EXPIRY], ["specs/storage"]]
+    assert [packet["refs"] for packet in packets(explained, "--again")] == [[EXPIRY], *asked]
+    verification = explained.export()["requirements"][0]["verification"]
+    assert (verification["verdict"], verification["why"]) == ("differs", "What the code does is not published.")
+
+
+def test_an_account_follows_its_capability_through_an_alias(explained):
+    (explained.root / "openspec/specs/caching").rename(explained.root / "openspec/specs/prices")
+    explained.write("whydocs.toml", '[aliases]\ncaching = "prices"\n')
+    assert accounts(explained)["specs/prices"]["summary"] == "Holds prices in memory."
+    assert waiting(explained) == ["specs/storage"]
+
+
+def test_two_entries_on_a_capability_add_up_and_a_question_has_one_answer(shop):
+    later = caching(shop, reply(shop, text="On disk."), reply(shop, "Is it shared?", "No."))
+    assert "the same question has another answer" in explain(shop, caching(shop), later).stdout
+    assert [each["answer"] for each in accounts(shop)[CACHING]["answers"]] == ["In a dictionary.", "No."]
 
 
 def test_each_project_keeps_its_own_account(repository):

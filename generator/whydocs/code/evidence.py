@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from whydocs.code.files import Files
+from whydocs.code.files import Files, is_test
 from whydocs.code.fingerprints import Finder, Sighting
 from whydocs.model.marks import Mark
 from whydocs.model.verification import Evidence
@@ -96,8 +96,10 @@ def _nearest(places: Sequence[_Place], evidence: Evidence) -> Evidence:
 
 
 def _of_its_kind(seen: _Seen, evidence: Evidence) -> list[_Place]:
+    """A test may keep a copy of lines that were edited."""
     kinds = _kinds(evidence.path)
-    return [(path, sighting) for path, sighting in seen[evidence.fingerprint] if kinds & _kinds(path)]
+    alike = [place for place in seen[evidence.fingerprint] if kinds & _kinds(place[0])]
+    return [place for place in alike if place[0] == evidence.path or is_test(evidence.path) or not is_test(place[0])]
 
 
 def _kinds(path: str) -> set[str]:

@@ -12,6 +12,7 @@ from whydocs.store.snapshot import MISSING, UNSETTLED, stamp
 from whydocs.system.checkout import work_tree
 from whydocs.system.git import git, git_bytes
 from whydocs.system.repository_files import repository_files
+from whydocs.text.words import terms
 
 _MOST_BYTES = 5_000_000  # a larger file is data, or was generated
 
@@ -115,3 +116,7 @@ def _lines(content: bytes) -> Lines:
     if b"\0" in content:
         return None
     return content.decode("utf-8-sig", errors="replace").removesuffix("\n").split("\n")
+
+
+def is_test(path: str) -> bool:
+    return "test" in terms(path)

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from whydocs.model.references import UniqueNames, phase_slug
 from whydocs.model.requirements import capability_folder, capability_ref
+from whydocs.model.text import counted
 from whydocs.model.verification import DRIFTING, Verification, evidence_data
 
 
@@ -55,6 +56,11 @@ class Account(NamedTuple):
     def lapsed(self) -> int:
         """How many answers are left out."""
         return sum(not each.current for each in self.replies)
+
+    @property
+    def omission(self) -> str:
+        """A sentence on the answers that have lapsed, or nothing."""
+        return f"Left out, since the code has changed: {counted(self.lapsed, 'answer')}." if self.lapsed else ""
 
     def verifications(self) -> Iterator[Verification]:
         yield self.overall

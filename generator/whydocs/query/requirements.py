@@ -128,3 +128,4 @@ def _account_blocks(account: Account) -> Iterator[str]:
     yield one_line(f"{state}, in a model's words ({account.overall.date}): {account.summary}")
     for answer in account.answers:
         yield "\n  ".join([one_line(answer.found.question), *answer_lines(answer)])
+    yield account.omission

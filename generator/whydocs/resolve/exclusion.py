@@ -117,7 +117,7 @@ def without_changes(catalog: Catalog, named: Collection[Change]) -> Catalog:
         changes=changes,
         decisions={ref: _inferred_among(each, capabilities) for ref, each in decisions.items()},
         requirements={name: hidden.tidy_requirements(own) for name, own in catalog.requirements.items()},
-        accounts=hidden.tidy_accounts(catalog.accounts, subjects_concerned(catalog, hidden.ids)),
+        accounts=hidden.tidy_accounts(catalog.accounts),
         elsewhere=hidden.tidy_decisions(catalog.elsewhere),
         capabilities=capabilities,
         marks=hidden.tidy_marks(catalog.marks),
@@ -126,13 +126,17 @@ def without_changes(catalog: Catalog, named: Collection[Change]) -> Catalog:
 
 
 def subjects_concerned(catalog: Catalog, change_ids: Collection[str]) -> set[str]:
-    """Those whose account could tell from the code what these changes did."""
-    subjects = set()
-    for change in map(catalog.changes.__getitem__, change_ids):
-        subjects.update([system_name(change.project), *change.delta_capabilities])
+    """Those whose account could tell from the code what these changes did. One that names none may concern any."""
+    named = {change_id: set(catalog.changes[change_id].delta_capabilities) for change_id in change_ids}
+    subjects: set[str] = set()
     for decision in catalog.decisions.values():
-        if decision.change in change_ids:
-            subjects.update([*decision.capabilities, *decision.inferred_capabilities])
+        if decision.change in named:
+            named[decision.change].update(decision.capabilities)
+            subjects.update(decision.inferred_capabilities)
+    for change_id, names in named.items():
+        project = catalog.changes[change_id].project
+        subjects.add(system_name(project))
+        subjects.update(names or (each.name for each in catalog.capabilities.values() if each.project == project))
     return subjects
 
 
@@ -142,6 +146,7 @@ class _Hidden:
         changes = [change for change in catalog.changes.values() if self.holds(change.folder)]
         self.ids = {change.id for change in changes}
         self._refs = {ref for ref, decision in catalog.decisions.items() if decision.change in self.ids}
+        self._subjects = subjects_concerned(catalog, self.ids)
         self.folder_names = {change_name(change.folder.rpartition("/")[2]) for change in changes}
         any_name = "|".join(map(re.escape, self.folder_names))
         # A whole name, also after an archive's date.
@@ -181,14 +186,15 @@ class _Hidden:
             if each.worded_by not in self.ids:
                 changes = tuple(change for change in each.changes if change not in self.ids)
                 open_changes = tuple(change for change in each.open_changes if change not in self.ids)
-                verification = each.verification and each.verification.reworded(self._tidy_sentence)
+                tidy = self._withhold if each.capability in self._subjects else self._tidy_sentence
+                verification = each.verification and each.verification.reworded(tidy)
                 shown.append(each._replace(changes=changes, open_changes=open_changes, verification=verification))
         return tuple(shown)
 
-    def tidy_accounts(self, accounts: Mapping[str, Account], withheld: Collection[str]) -> dict[str, Account]:
+    def tidy_accounts(self, accounts: Mapping[str, Account]) -> dict[str, Account]:
         shown = {}
         for subject, account in accounts.items():
-            if subject not in withheld:
+            if subject not in self._subjects:
                 shown[subject] = account.each(lambda found: found.reworded(self._tidy_sentence))
         return shown
 
@@ -219,6 +225,9 @@ class _Hidden:
     def _tidy_sentence(self, sentence: str) -> str:
         """A judge reads the whole repository, and may name a hidden change."""
         return self._mention.sub("…", sentence)
+
+    def _withhold(self, sentence: str) -> str:
+        return sentence and "What the code does is not published."
 
     def _visible(self, refs: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(ref for ref in refs if ref not in self._refs)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from whydocs.model.accounts import Account, is_system
-from whydocs.model.catalog import Catalog, Change
+from whydocs.model.catalog import Catalog
 from whydocs.model.marks import Mark
 from whydocs.model.requirements import Requirement
 
@@ -15,7 +15,7 @@ def with_explanations(catalog: Catalog, marks: Iterable[Mark]) -> Catalog:
     explained = {(mark.ref, mark.other): mark.each(mark.signed) for mark in marks}
     if not explained:
         return catalog
-    archived = archived_changes(catalog.changes.values())
+    archived = archived_changes(catalog)
     accounts = {}
     for (subject, anchor), mark in sorted(explained.items()):
         if mark.verification and not anchor and (subject in catalog.capabilities or is_system(subject)):
@@ -27,9 +27,13 @@ def with_explanations(catalog: Catalog, marks: Iterable[Mark]) -> Catalog:
     return replace(catalog, accounts=accounts, requirements=requirements)
 
 
-def archived_changes(changes: Iterable[Change]) -> Counter[str]:
+def archived_changes(catalog: Catalog) -> Counter[str]:
     """By capability. One more makes its summary out of date, though the cited lines may be the same."""
-    return Counter(name for change in changes if change.archived for name in change.delta_capabilities)
+    touched = {(change.id, name) for change in catalog.changes.values() for name in change.delta_capabilities}
+    for decision in catalog.decisions.values():
+        if not decision.is_placed_by_model:
+            touched.update((decision.change, name) for name in decision.capabilities)
+    return Counter(name for change_id, name in touched if catalog.changes[change_id].archived)
 
 
 def _with_verdict(requirement: Requirement, explained: Mapping[tuple[str, str], Mark]) -> Requirement:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
+from whydocs.model.accounts import system_name
 from whydocs.model.catalog import CatalogDecision, Change
 from whydocs.model.diagnostics import Diagnostic, Problem
 from whydocs.model.marks import PAIR_KINDS, Mark, opening_of, same_words, text_digest, title_of
 from whydocs.model.references import format_reference
+from whydocs.model.requirements import project_of
 from whydocs.resolve.capabilities import CapabilityIndex
 from whydocs.resolve.references import ReferenceIndex
 
@@ -31,8 +33,7 @@ class MarkResolver:
     def resolve(self, mark: Mark, project: str | None) -> Mark | None:
         """The mark with today's full references. `project` is the one whose folder holds it."""
         if mark.kind == "explained":
-            # The top keeps those of other repositories, with their prefix.
-            return mark._replace(ref=f"{project}:{mark.ref}") if project and ":" not in mark.ref else mark
+            return mark._replace(ref=self._subject(mark.ref, project))
         if mark.kind == "abandoned":
             return self._about_change(mark, project)
         ref = self._decision(mark, mark.ref, mark.title, mark.opening, project)
@@ -54,6 +55,13 @@ class MarkResolver:
             self._report(mark, Problem(code, f"{ref} is on both sides of the mark"))
             return None
         return mark._replace(ref=ref, other=other)
+
+    def _subject(self, written: str, project: str | None) -> str:
+        """Through its alias. The top keeps the marks on other repositories, with their prefix."""
+        project = project_of(written) or project
+        own_name = written.rpartition(":")[2]
+        index = self._capabilities.get(project)
+        return (index and index.real_name(own_name)) or system_name(project) + own_name
 
     def _about_change(self, mark: Mark, project: str | None) -> Mark | None:
         changes = self._references.changes_named(mark.ref, project)

@@ -11,7 +11,7 @@ from whydocs.publish.pages.site import SitePage
 
 SECTION = "How it works"
 _MOST_DECISIONS = 3
-_SHARE_OF_LINES = 0.5
+_SHARE_OF_LINES = 0.75
 
 
 class Answers:
@@ -41,8 +41,8 @@ class Answers:
 def _are_much_the_same(one: Evidence, other: Evidence) -> bool:
     """Places that only touch are often about two things."""
     shared = min(one.last, other.last) - max(one.first, other.first) + 1
-    together = max(one.last, other.last) - min(one.first, other.first) + 1
-    return shared >= _SHARE_OF_LINES * together
+    shorter = min(one.last - one.first, other.last - other.first) + 1
+    return shared >= _SHARE_OF_LINES * shorter
 
 
 def system_pages(context: Context, answers: Answers) -> Iterator[SitePage]:

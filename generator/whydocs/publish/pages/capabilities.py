@@ -104,6 +104,8 @@ def _explanation(
         yield Item(macros.details_that_differ(inexact_decisions, inexact_requirements), "differs")
     if account := context.catalog.accounts.get(capability.name):
         yield from (Item(html, "how") for html in answers.html(account))
+        if account.lapsed:
+            yield Item("", "how")  # so that the heading can say so, even if none is left
     if capability.spec is None or not requirements:
         return
     around = _surroundings(context, capability, capability.spec)

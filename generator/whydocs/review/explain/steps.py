@@ -22,6 +22,7 @@ from whydocs.review.explain.topics import Topic, topics_in
 from whydocs.review.judge.review import Packet, Question, Recorded, Scope
 from whydocs.review.verify.answers import FalseEvidence, checked_finding, only_verdict
 from whydocs.review.verify.code_review import CodeReview
+from whydocs.system.notices import warn_once
 
 _QUESTION_CHARACTERS = 80
 
@@ -36,8 +37,12 @@ class Explain(CodeReview[Explanation, Topic]):
     def __init__(self, project: Project, scope: Scope, *, again: bool = False) -> None:
         super().__init__(project, scope)
         self._again = again
-        shared = self._whole.shared or self._whole
+        self._shared = shared = self._whole.shared or self._whole
         withheld = subjects_concerned(shared, shared.changes.keys() - self.catalog.changes.keys())
+        if withheld:
+            warn_once(
+                f"an excluded change may concern {counted(len(withheld), 'topic')}, so no answers are asked for there"
+            )
         self._topics = {topic.ref: topic for topic in topics_in(self.catalog, withheld)}
 
     def concerned(self) -> list[Topic]:
@@ -82,7 +87,8 @@ class Explain(CodeReview[Explanation, Topic]):
         left_out: list[str] = []
         for ref in packet.reviewed:
             try:
-                verdict = only_verdict(ref, verdicts)
+                answers = [reply for each in verdicts if each.ref == ref for reply in each.answers]
+                verdict = replace(only_verdict(ref, verdicts), answers=answers)
                 marks.append(self._mark(verdict, files, left_out))
                 kept.append(self._as_recorded(verdict, marks[-1]))
             except FalseEvidence as fault:
@@ -109,20 +115,22 @@ class Explain(CodeReview[Explanation, Topic]):
         replies = self._replies(verdict, files, left_out)
         if verdict.answers and not replies:
             raise FalseEvidence(f"none of its {counted(len(verdict.answers), 'answer')} has true evidence")
-        changes = archived_changes(self._whole.changes.values())[subject]
+        changes = archived_changes(self._shared)[subject]
         overall = found._replace(importance=verdict.importance, amendments=changes)
         return Mark("explained", subject, verification=overall, replies=replies)
 
     def _replies(self, verdict: Explanation, files: CodeFiles, left_out: list[str]) -> tuple[Verification, ...]:
         """One with false evidence costs no other."""
-        replies = []
+        replies: dict[str, Verification] = {}  # by question
         for reply in verdict.answers:
             try:
-                replies.append(checked_reply(reply, files, self._records.holds))
+                checked = checked_reply(reply, files, self._records.holds)
+                if replies.setdefault(checked.question, checked) != checked:
+                    raise FalseEvidence("the same question has another answer before it")
             except FalseEvidence as fault:
                 question = shorten(self._without_secrets(reply.question), _QUESTION_CHARACTERS)
                 left_out.append(f"{verdict.ref}, the answer to '{question}': {fault}")
-        return tuple(replies)
+        return tuple(replies.values())
 
     def _texts(self, topics: Sequence[Topic], reports: Mapping[str, str]) -> Iterator[tuple[tuple[str, ...], str]]:
         for _, together in groupby(topics, key=lambda topic: topic.subject):

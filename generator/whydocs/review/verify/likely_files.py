@@ -6,6 +6,7 @@ from math import sqrt
 
 from msgspec import msgpack
 
+from whydocs.code.files import is_test
 from whydocs.model.catalog import CatalogDecision
 from whydocs.query.why.path_keys import FileNames, path_key
 from whydocs.query.why.ties import STRENGTHS, Mention, PathIndex, all_mentions
@@ -60,6 +61,6 @@ class LikelyFiles:
 
 
 def _share(path: str) -> float:
-    if "test" in terms(path):
+    if is_test(path):
         return _TEST_SHARE
     return _PROSE_SHARE if path.endswith(".md") else 1
