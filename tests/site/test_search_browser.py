@@ -147,10 +147,18 @@ def test_the_order_is_that_of_the_command_line(project, used_tab, question):
     assert filtered == [ref for ref in expected if ref in filtered]
     tab.search(question)
     shown = tab.texts(f"{FINDINGS} small")
+    hits = [hit for hit in hits if hit["kind"] != "answer"]  # those have a group of their own
     assert [hit["ref"].partition("#")[0] in facts for hit, facts in zip(hits, shown, strict=False)] == [True] * len(
         shown
     )
     assert len(shown) == min(len(hits), 5)
+
+
+def test_an_answer_from_the_code_comes_first_and_once(tab):
+    tab.search("What if a courier sends us the very same scan twice?")
+    first = tab.texts(".wd-search li")[0]
+    assert "reports a scan twice?" in first and "A model's answer" in first
+    assert not any("reports a scan twice?" in text for text in tab.texts(PASSAGES))
 
 
 def test_the_browser_makes_the_same_terms_as_python(project, tab):
@@ -299,7 +307,7 @@ def test_enter_at_once_opens_the_new_question_s_result(tab, base):
 def test_back_returns_to_the_question_and_the_place_in_its_results(tab, base):
     tab.search("filler")
     assert len(tab.texts(FINDINGS)) == 5
-    tab.click(".wd-search .wd-more")
+    tab.click(".wd-search [data-group=findings] .wd-more")
     tab.until(f"document.querySelectorAll('{FINDINGS}').length === 20")
     address = addresses(tab, FINDINGS, base)[17]
     tab.click(f"{FINDINGS}:nth-child(18) > a")

@@ -12,6 +12,7 @@ import pytest
 from built import OLD
 
 from scratch import Scratch, phase
+from verifying import CODE, REF, add_cache, answer, place, verdict
 from whydocs.load.loader import Loader
 from whydocs.publish.site import content as site_content
 from whydocs.publish.site.preview import Preview
@@ -103,6 +104,15 @@ def test_the_home_page_follows_the_files_that_it_quotes(project, log):
         for name, animal in (("openspec/project.md", "numbats"), ("README.md", "quolls"), ("README.md", "bilbies")):
             project.write(name, f"# Park\n\nThis service tells the rangers where the {animal} were seen last night.\n")
             server.wait_for("/", animal)
+
+
+def test_the_server_follows_the_code_that_a_judge_has_cited(project):
+    add_cache(project)
+    answer(project, verdict(REF, "holds", place(project)))
+    with serving(project) as server:
+        server.wait_for("/", "1 verified")
+        project.write("src/cache.py", CODE.replace("{}", "[]"))
+        server.wait_for("/", "1 verification lapsed")
 
 
 def test_what_was_read_in_the_middle_of_a_save_is_never_served(project, log, monkeypatch):

@@ -6,6 +6,7 @@
 
   const FIRST_MATCHES = 5; // a question is answered if one of these fits it
   const PASSAGE_SHARE = 0.6; // of the question. Full text is long, and nearly all of it holds some word
+  const ANSWER_SHARE = 0.25; // an answer is short, and its own question shows whether it is the right one
   // `supersedes: 2026-01-09-add-cache#plan/D1`, add-cache#D1
   const REFERENCE = /^`?(?:(?:supersedes|amends):\s*)?([^#]+)#(?:([^/]+)\/)?D(\d+)`?$/i;
   const ARCHIVE_DATE = /(?<=^|:)\d{4}-\d\d-\d\d-/;
@@ -106,14 +107,17 @@
       }
     }
 
-    // All other text, best first. Ask for the findings before, since that guesses at unknown words.
+    // A judge's answers and all other text, each best first. Ask for the findings before, since that guesses at unknown words.
     async passages() {
       const wanted = this.terms.flatMap((term) => [term, ...this.standIns(term)]);
       const postings = await postingsOf(this.index, "passages", wanted);
       const matches = this.match("passages", postings, () => []);
       await this.liftNames("passages", matches);
-      const fitting = matches.filter(({ share }) => share >= PASSAGE_SHARE);
-      return this.ordered(fitting, postings);
+      const { answerTerm } = this.index.head;
+      const answerPlaces = answerTerm ? await this.index.postings("passages", answerTerm) : new Map();
+      const answers = matches.filter(({ place, share }) => answerPlaces.has(place) && share >= ANSWER_SHARE);
+      const others = matches.filter(({ place, share }) => !answerPlaces.has(place) && share >= PASSAGE_SHARE);
+      return { answers: this.ordered(answers, postings), others: this.ordered(others, postings) };
     }
 
     isAnsweredBy(findings) {

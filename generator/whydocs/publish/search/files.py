@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from whydocs.publish.pages.context import Context
+from whydocs.publish.search.records import ANSWER_TERM
 from whydocs.publish.search.segment import Segment, packed
 from whydocs.query.filters import all_aliases
 from whydocs.query.search import answer, ranking, vocabulary, weights
@@ -69,6 +70,7 @@ def _head(context: Context, keyed: Sequence[KeyedSegment], buckets: int) -> dict
         "segments": segments,
         "buckets": buckets,
         "passages": sum(each.segment.passages for each in keyed),
+        "answerTerm": ANSWER_TERM if context.catalog.accounts else None,
         "words": _word_rules(),
         "synonyms": vocabulary.synonym_table(all_aliases(context.catalog, context.project.config)),
         "ranking": _ranking_constants(),

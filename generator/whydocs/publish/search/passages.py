@@ -9,6 +9,7 @@ from whydocs.markdown.html import text_of
 
 # Patterns will do here, and are many times faster than a parser: this HTML is our own, and its text is escaped.
 _HEADING = re.compile(r'<h([1-6])\b[^>]*? id="([^"]*)"[^>]*>(.*?)</h\1>', re.S)  # <h4 id="plan-d1">Title</h4>
+_ANSWER = re.compile(r'<article class="wd-answer"><h3 id="([^"]*)"')
 _PAGE_TITLE = re.compile(r"<h1\b.*?</h1>", re.S)
 _STRUCK = re.compile(r"<(s|del)>(.*?)</\1>", re.S)  # <s>taken back</s>
 _TAG_NAME = re.compile(r"<(\w+)")
@@ -33,6 +34,10 @@ def passages(html: str) -> Iterator[Passage]:
         passage = Passage(unescape(anchor), text_of(title), text_in(body), tuple(enclosing.values()))
         enclosing[level] = passage
         yield passage
+
+
+def answer_anchors(html: str) -> set[str]:
+    return set(_ANSWER.findall(html))
 
 
 def text_in(html: str) -> str:

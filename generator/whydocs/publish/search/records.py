@@ -13,7 +13,7 @@ from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.parts import alternative_anchor
 from whydocs.publish.pages.site import ROOT, SitePage
-from whydocs.publish.search.passages import Passage, passages, text_in
+from whydocs.publish.search.passages import Passage, answer_anchors, passages, text_in
 from whydocs.query.search.findings import Finding, change_findings
 from whydocs.query.search.weights import FULL_WEIGHT, HALF_WEIGHT_COUNT, searched_text, term_weights, word_count
 from whydocs.query.wording import later_decisions
@@ -30,6 +30,9 @@ _RATIONALE_CHARACTERS = 2000
 # That is not worth a request for a short text, and too slow from a long page.
 _SHORTEST_TEXT_LEFT_ON_PAGE = 100  # characters
 _LONGEST_PAGE_TO_READ = 100_000
+
+# Every answer holds this term, which no question can. So the browser knows them without loading their records.
+ANSWER_TERM = "?answer"
 
 # A passage is weighed as in BM25.
 _TYPICAL_PASSAGE_TERMS = 60
@@ -107,10 +110,15 @@ def change_entries(
 def page_entries(context: Context, page: SitePage) -> ChangeEntries:
     """The full text of a page that is not a change's own."""
     entries = []
+    answers = answer_anchors(page.body)
     for passage in passages(page.body):
         if passage.text or not passage.anchor:
             record = _passage_record(context, page, passage)
-            entries.append(Entry(record, _passage_weights(record)))
+            weights = _passage_weights(record)
+            if passage.anchor in answers:
+                record.labels = ["A model's answer"]
+                weights[ANSWER_TERM] = 1
+            entries.append(Entry(record, weights))
     return ChangeEntries([], [], False, entries)
 
 

@@ -44,9 +44,12 @@ class Preview:
 
     @property
     def watched_paths(self) -> list[Path]:
-        """What the catalog is read from, and what the home page may quote."""
-        quoted = introduction_files(self._edition.content.context) if self._edition else []
-        return [*self._sources, *quoted]
+        """What the catalog is read from, what the home page may quote, and the code that a judge has cited."""
+        if self._edition is None:
+            return self._sources
+        context = self._edition.content.context
+        cited = dict.fromkeys(context.project.root / place.path for place in context.catalog.evidence())
+        return [*self._sources, *introduction_files(context), *cited]
 
     def start(self) -> None:
         """Also fills the cache with the search index, so that the first question does not wait for all of it."""

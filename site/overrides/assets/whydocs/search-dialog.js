@@ -5,6 +5,7 @@
   const { ask, element, openIndex, resultItem } = window.whydocsSearch;
 
   const FIRST_RESULTS = 5; // of each group, so that the second group is in reach
+  const FIRST_ANSWERS = 2;
   const MORE_RESULTS = 15;
   const TYPING_PAUSE_MILLISECONDS = 50;
   const FAILURE = "The search index could not be loaded. Check your connection, and press Enter to try again.";
@@ -66,9 +67,9 @@
   // Searching
 
   async function answer(question, counts, isLatest) {
-    const group = async (name, title, matches) => {
+    const group = async (name, title, matches, first = FIRST_RESULTS) => {
       const made = new Group(question, name, title, matches);
-      await made.fill(counts[name] ?? FIRST_RESULTS);
+      await made.fill(counts[name] ?? first);
       return made.section;
     };
     const show = (message, ...sections) => {
@@ -88,10 +89,15 @@
     const findings = await question.findings();
     const isAnswered = question.isAnsweredBy(findings);
     const decisions = await group("findings", isAnswered ? "Decisions" : "Nearest decisions", findings);
-    if (isAnswered && !decisions.hidden) show("", decisions); // without waiting for the full text
-    const text = await group("passages", "In the full text", await question.passages());
-    const message = summary(question, isAnswered && !decisions.hidden, !text.hidden, !decisions.hidden);
-    return isAnswered ? show(message, decisions, text) : show(message, text, decisions);
+    // Without waiting for the full text, unless answers will come in above.
+    if (isAnswered && !decisions.hidden && !question.index.head.answerTerm) show("", decisions);
+    const { answers, others } = await question.passages();
+    const how = await group("answers", "Nearest answers from the code", answers, FIRST_ANSWERS);
+    const text = await group("passages", "In the full text", others);
+    const answersFit = !how.hidden && question.isAnsweredBy(answers);
+    const hasNearest = !decisions.hidden || !how.hidden;
+    const message = summary(question, isAnswered && !decisions.hidden, !text.hidden || answersFit, hasNearest);
+    return isAnswered ? show(message, how, decisions, text) : show(message, how, text, decisions);
   }
 
   function summary(question, isAnswered, hasText, hasNearest) {
