@@ -191,6 +191,20 @@ def test_a_site_that_had_nothing_to_do_sees_the_next_change(team, edit, expected
     assert expected in team.read("_site/sessions/add-cache/index.html")
 
 
+def test_a_site_stays_when_other_code_is_edited_and_loses_an_image_that_git_comes_to_ignore(team):
+    team.write("pictures/plan.png", "picture")
+    team.log("draw", phase("Plan", "2026-03-05", "**Draw it** — ![plan](/pictures/plan.png)"))
+    warm_up(team, "site")
+    receipt = (Shelf(team.root).folder / "site-receipt").stat()
+    team.write("src/other.py", "")
+    team.run("site")
+    assert (Shelf(team.root).folder / "site-receipt").stat().st_ino == receipt.st_ino
+    assert list(team.root.glob("_site/**/images/*.png")) != [team.root / "_site/assets/images/favicon.png"]
+    team.write("pictures/.gitignore", "*.png\n")
+    team.run("site")
+    assert list(team.root.glob("_site/**/images/*.png")) == [team.root / "_site/assets/images/favicon.png"]
+
+
 def test_no_secret_lies_in_the_store(team):
     token = "ghp_" + "Zq8vN2xKp4Lm7Rt1Wy5Bc9Df3Gh6Js0AeUiO"
     team.log("leak", phase("Plan", "2026-03-01", f"**Cache the login** `architectural: caching` — with {token}"))

@@ -1,5 +1,7 @@
 """What the committed pages and the site say of a verification."""
 
+import time
+
 import pytest
 
 from verifying import CODE, REF, add_cache, answer, place, verdict
@@ -29,6 +31,7 @@ def test_committed_pages_give_the_verdict_and_stay_fresh_when_code_changes(cache
 
 def test_the_site_follows_the_code_from_one_build_to_the_next(cached):
     answer(cached, verdict(REF, "holds", place(cached)))
+    time.sleep(0.06)  # until the store trusts the files' stamps, so that only the code tells of the edit
     cached.run("site")
     assert ">1 verified<" in cached.read(PAGE) and "/blob/HEAD/src/cache.py?plain=1#L4" in cached.read(PAGE)
     cached.write("src/cache.py", f"\n{CODE}")

@@ -202,10 +202,12 @@ def test_a_build_does_not_make_the_next_command_list_the_files_again(project, mo
 
 def test_a_terminal_gets_a_progress_bar(built):
     pty = pytest.importorskip("pty")
+    built.log("use-disk", phase("Plan", "2026-02-01", NEW))
     ours, theirs = pty.openpty()
     with subprocess.Popen(SITE, cwd=built.root, stderr=theirs, env={**os.environ, "TERM": "xterm"}):
         shown = b""
         while b" pages; " not in shown:
             shown += os.read(ours, 4096)
     assert b"Writing" in shown
+    built.log("other", phase("Plan", "2026-02-02", "**Log in JSON** — b"))
     assert "Writing" not in built.run("site").stderr

@@ -2,6 +2,8 @@
 
 import json
 import re
+import zlib
+from base64 import b64decode
 from xml.etree import ElementTree
 
 import pytest
@@ -34,7 +36,7 @@ def test_every_page_agrees_with_the_export_on_every_standing(tmp_path):
         if decision["verification"] and decision["verification"]["verdict"] == "holds":
             decision["standing"] = "verified"
     assert {decision["standing"] for decision in decisions} >= set(BADGE_WORDS) - {"unclear"}
-    rows = json.loads(example.read("_site/decisions/filters.js").partition("=")[2])
+    rows = json.loads(zlib.decompress(b64decode(example.read("_site/decisions/filters.js").split('"')[1])))
     listed = {ref: standing for ref, _, standing, *_ in rows}
     for decision in decisions:
         words, reason = BADGE_WORDS[decision["standing"]], decision["standing_reason"]

@@ -47,17 +47,18 @@ def command(
     folder = output_folder(project, export or out or "_site")
     check_replaceable(folder)
     as_docs_tree = export is not None
-    surroundings = Surroundings(project, folder)
+    surroundings = Surroundings(project)
     receipt = Receipt(project.root, "site", folder, as_docs_tree, offline, strict, verbose, surroundings.key)
     messages = receipt.messages(current_digest(project))
     if messages is None:
         catalog = load_catalog(project)
-        # A file may only have been touched, as the root is by every build into it.
+        # A file may only have been touched.
         messages = receipt.messages(catalog.digest)
     if messages is not None:
         say(messages)
         return
 
+    from whydocs.load.evidence import searched_files
     from whydocs.publish.site.build import publish_site
 
     findings = report(catalog, strict=strict, verbose=verbose)
@@ -72,7 +73,8 @@ def command(
         summary += how_to_tag(catalog)
     say(summary)
     output = Snapshot.take((f"{folder}/{path}" for path in read_manifest(folder)), reading_began=None)
-    receipt.keep(catalog.digest, findings + summary, surroundings.snapshot(built.consulted), output)
+    consulted = surroundings.snapshot(built.consulted)
+    receipt.keep(catalog.digest, findings + summary, consulted, searched_files(catalog), output)
 
 
 def _summary(folder: Path, pages: int, *, as_docs_tree: bool, offline: bool) -> str:

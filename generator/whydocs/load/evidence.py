@@ -35,9 +35,16 @@ def with_evidence(catalog: Catalog, root: Path, *, remember: bool = True) -> Cat
     if kept is None or not kept.snapshot.is_current():
         kept = _locate(as_resolved(catalog), root, shelf)
         shelf.write("evidence", kept, catalog.evidence_digest)
-    if isinstance(catalog.decisions, _Located) and catalog.decisions.places == kept.places:
+    if isinstance(catalog.decisions, _Located) and catalog.decisions.kept.places == kept.places:
         return catalog
-    return _with_places(as_resolved(catalog), kept.places)
+    return _with_places(as_resolved(catalog), kept)
+
+
+def searched_files(catalog: Catalog) -> Snapshot:
+    """While these are as they were, the catalog's evidence is where it was."""
+    if isinstance(catalog.decisions, _Located):
+        return catalog.decisions.kept.snapshot
+    return Snapshot.take((), None)
 
 
 def as_resolved(catalog: Catalog) -> Catalog:
@@ -49,11 +56,11 @@ def as_resolved(catalog: Catalog) -> Catalog:
     return replace(catalog, shared=shared, **resolved)
 
 
-def _with_places(catalog: Catalog, places: _Places) -> Catalog:
-    shared = catalog.shared and _with_places(catalog.shared, places)
+def _with_places(catalog: Catalog, kept: _Kept) -> Catalog:
+    shared = catalog.shared and _with_places(catalog.shared, kept)
     located: dict[str, Any] = {}
     for name, locate in _WITH_EVIDENCE.items():
-        located[name] = _Located(getattr(catalog, name), places, locate)
+        located[name] = _Located(getattr(catalog, name), kept, locate)
     return replace(catalog, shared=shared, **located)
 
 
@@ -115,15 +122,15 @@ _WITH_EVIDENCE: dict[str, Callable[[_Places, Any], Any]] = {
 class _Located(Mapping[str, Any]):
     """Works on a value only when it is asked for, as a kept catalog unpacks only then."""
 
-    def __init__(self, resolved: Mapping[str, Any], places: _Places, locate: Callable[[_Places, Any], Any]) -> None:
+    def __init__(self, resolved: Mapping[str, Any], kept: _Kept, locate: Callable[[_Places, Any], Any]) -> None:
         self.resolved = resolved
-        self.places = places
+        self.kept = kept
         self._locate = locate
         self._done: dict[str, Any] = {}
 
     def __getitem__(self, key: str) -> Any:
         if key not in self._done:
-            self._done[key] = self._locate(self.places, self.resolved[key])
+            self._done[key] = self._locate(self.kept.places, self.resolved[key])
         return self._done[key]
 
     def __contains__(self, key: object) -> bool:

@@ -109,7 +109,8 @@
     decisions() {
       return this.#once("decisions", async () => {
         await loadScript(new URL("filters.js", this.firstPage));
-        return window.whydocsDecisions.map(([ref, page, standing, date, agent, capabilities, traits, project]) => {
+        const rows = await window.whydocsSearch.unpack(window.whydocsDecisions);
+        return rows.map(([ref, page, standing, date, agent, capabilities, traits, project]) => {
           return { ref, page, standing, date, agent, capabilities, traits, project };
         });
       });

@@ -191,5 +191,5 @@
     }
   }
 
-  Object.assign((window.whydocsSearch ??= {}), { Index, receive, root });
+  Object.assign((window.whydocsSearch ??= {}), { Index, receive, root, unpack });
 })();

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +12,17 @@ from mkdocs.config import load_config
 
 from whydocs.system.files import read_text
 from whydocs.system.templates import shipped
+
+# Only Material's script needs these, and our pages do not load it. They stand outside a theme's blocks.
+_FOR_MATERIALS_SCRIPT = re.compile(
+    r"""<input\ class="md-toggle"[^>]*>
+      | <label\ class="md-overlay"[^>]*></label>
+      | <div\ data-md-component="\w+"></div>
+      | <div\ class="md-dialog".*?</div></div>
+      | \ data-md-component="\w+"
+    """,
+    re.X,
+)
 
 
 def build_frame(root: str) -> str:
@@ -31,7 +43,8 @@ def build_frame(root: str) -> str:
         _build_quietly(yaml.safe_dump(settings))
         html = read_text(site / "404.html")
     # Material leaves more white space than markup.
-    return " ".join(html.split()).replace("> <", "><")
+    compact = " ".join(html.split()).replace("> <", "><")
+    return _FOR_MATERIALS_SCRIPT.sub("", compact)
 
 
 def _build_quietly(settings: str) -> None:

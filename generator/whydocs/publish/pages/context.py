@@ -255,6 +255,11 @@ class Context:
         ignored = self._ignored[project.root]
         return ignored is not None and ignored.holds(file)
 
+    def ignore_rules(self) -> list[str]:
+        """The files whose edits can change what `is_ignored` has said."""
+        asked = filter(None, self._ignored.values())
+        return [file for ignored in asked for file in ignored.consulted(has_found_any=True)]
+
     def file_address(self, path: str, root: str = "") -> str | None:
         """A file on the repository's host, if both exist. `root` is that of the project which names it."""
         path = path.removeprefix("./")

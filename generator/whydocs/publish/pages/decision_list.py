@@ -5,12 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
+import msgspec
+
 from whydocs.model.catalog import CatalogDecision
-from whydocs.model.decision_json import as_json
 from whydocs.model.details import DETAILS, shown_details
 from whydocs.publish.pages.badges import badge_of
 from whydocs.publish.pages.changes import ChangeView
 from whydocs.publish.pages.context import Context
+from whydocs.publish.pages.packing import packed
 from whydocs.publish.pages.pagination import Item, Pages
 from whydocs.publish.pages.site import SitePage
 
@@ -46,7 +48,10 @@ def filter_data(context: Context, views: Mapping[str, ChangeView]) -> tuple[str,
     """A script and its path. A page that is opened from disk may load a script, but may fetch nothing."""
     page_numbers = [number for number, items in enumerate(_pages(context, views).items, 1) for _ in items]
     rows = [_row(context, decision, page) for decision, page in zip(context.listed, page_numbers, strict=True)]
-    return f"{context.to.place(_FOLDER)}filters.js", f"window.whydocsDecisions={as_json(rows)}"
+    return (
+        f"{context.to.place(_FOLDER)}filters.js",
+        f"window.whydocsDecisions={packed(msgspec.json.encode(rows)).decode()}\n",
+    )
 
 
 def _pages(context: Context, views: Mapping[str, ChangeView]) -> Pages:

@@ -15,7 +15,7 @@ from whydocs.publish.pages.llms import files_for_agents
 from whydocs.publish.pages.merges import merge_log_pages
 from whydocs.publish.pages.projects import project_pages
 from whydocs.publish.pages.site import SitePage
-from whydocs.publish.pages.summaries import summarize_capabilities
+from whydocs.publish.pages.summaries import Summary
 from whydocs.publish.pages.targets import diagram_script_copies
 
 
@@ -40,8 +40,7 @@ def navigation(context: Context, views: Mapping[str, ChangeView]) -> dict[str, s
     return {title: context.to.place(folder) for title, folder in folders.items()}
 
 
-def list_pages(context: Context, views: Mapping[str, ChangeView]) -> Iterator[SitePage]:
-    summaries = summarize_capabilities(context)
+def list_pages(context: Context, views: Mapping[str, ChangeView], summaries: list[Summary]) -> Iterator[SitePage]:
     yield home_page(context, views, summaries)
     yield from decision_pages(context, views)
     yield from project_pages(context, views, summaries)
@@ -58,11 +57,13 @@ def list_pages(context: Context, views: Mapping[str, ChangeView]) -> Iterator[Si
     )
 
 
-def site_files(context: Context, views: Mapping[str, ChangeView]) -> Iterator[tuple[str, str | Path]]:
+def site_files(
+    context: Context, views: Mapping[str, ChangeView], summaries: list[Summary]
+) -> Iterator[tuple[str, str | Path]]:
     """Each path with its text, or with the file to copy there. Only after `list_pages` are all images known."""
     yield context.to.place(FEED), feed(context)
     yield filter_data(context, views)
-    yield from files_for_agents(context, views, summarize_capabilities(context))
+    yield from files_for_agents(context, views, summaries)
     copies = diagram_script_copies(context) | context.images
     for view in views.values():
         copies |= view.images

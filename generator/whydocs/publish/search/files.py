@@ -10,8 +10,9 @@ from typing import NamedTuple
 import msgspec
 
 from whydocs.publish.pages.context import Context
+from whydocs.publish.pages.packing import packed
 from whydocs.publish.search.records import ANSWER_TERM
-from whydocs.publish.search.segment import Segment, packed
+from whydocs.publish.search.segment import Segment
 from whydocs.query.filters import all_aliases
 from whydocs.query.search import answer, ranking, vocabulary, weights
 from whydocs.store import key_of

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import msgspec
 
+from whydocs.publish.pages.packing import packed
 from whydocs.publish.search.part import Part, Run
 from whydocs.query.search.weights import FULL_WEIGHT
 
 # A browser fetches a whole chunk to show one record.
 _CHUNK_BYTES = 32_000
-_ZLIB_LEVEL = 4  # a tenth smaller than the fastest; higher ones add more time than they save bytes
 
 # A number is written as one character. These codes are left out: they separate, need an escape, or are no characters.
 _GAPS = (range(0x23), range(0x3C, 0x3D), range(0x5C, 0x5D), range(0xD800, 0xE000))
@@ -114,11 +114,6 @@ def _hashes(term: str) -> tuple[int, str]:
     spelling = term.encode()
     key = b64encode(zlib.crc32(spelling[::-1]).to_bytes(4))
     return zlib.crc32(spelling), key[:_KEY_LENGTH].decode()
-
-
-def packed(json: bytes) -> bytes:
-    """Compressed, as a string of JSON. Not every host compresses, and a folder on a disk never does."""
-    return b'"%b"' % b64encode(zlib.compress(json, _ZLIB_LEVEL))
 
 
 def _character(number: int) -> str:

@@ -61,7 +61,7 @@ def publish_site(
             progress("Writing", 0, 1)
             pages = _write_site(content, draft)
         findings = check(sorted(context.findings))
-    return Built(pages, [*context.consulted, *own_templates(project)], findings)
+    return Built(pages, [*context.consulted, *context.ignore_rules(), *own_templates(project)], findings)
 
 
 def _write_site(content: SiteContent, draft: Draft) -> int:

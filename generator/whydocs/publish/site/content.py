@@ -1,6 +1,7 @@
 """All that a site holds, before a theme is put around it. `site`, `serve`, the export and the plugin start here."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -9,6 +10,7 @@ from whydocs.publish.export import export_data
 from whydocs.publish.pages import overview
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.site import SitePage
+from whydocs.publish.pages.summaries import Summary, summarize_capabilities
 from whydocs.publish.search.index import SearchIndex
 from whydocs.publish.site.changes import Progress, RenderedChanges, no_progress
 from whydocs.store import Shelf
@@ -53,6 +55,10 @@ class SiteContent:
         self.navigation = overview.navigation(context, self._views)  # each entry's title, with its page's folder
         self.export_path = context.to.place(EXPORT)
 
+    @cached_property
+    def _summaries(self) -> list[Summary]:
+        return summarize_capabilities(self.context)
+
     def pages(self) -> Iterator[SitePage]:
         yield from self.list_pages()
         for change_id in self._views:
@@ -60,7 +66,7 @@ class SiteContent:
 
     def list_pages(self) -> Iterator[SitePage]:
         """Every page that is not a change's own."""
-        return overview.list_pages(self.context, self._views)
+        return overview.list_pages(self.context, self._views, self._summaries)
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Every file that is neither a page nor a part of the search index, with its path."""
@@ -71,7 +77,7 @@ class SiteContent:
         """The images of list pages are known only once those pages have been made."""
         for path in (*STYLES, *SCRIPTS):
             yield path, shared_file(path)
-        for path, content in overview.site_files(self.context, self._views):
+        for path, content in overview.site_files(self.context, self._views, self._summaries):
             yield path, _as_bytes(content)
 
     def export(self) -> bytes:
