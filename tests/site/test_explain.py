@@ -199,6 +199,13 @@ def test_the_pages_say_what_the_code_does_before_what_the_spec_says(explained):
     assert faults(explained.root / "_site") == []
 
 
+def test_a_requirement_that_differs_in_a_detail_is_not_counted_as_plainly_verified(shop):
+    explain(shop, said(shop, EXPIRY, "It takes a day.", "detail"))
+    shop.run("site")
+    text = page(shop, "decisions/caching").text
+    assert in_order(text, "1 requirement, 1 so but for a detail", "It takes a day.", "SHALL expire")
+
+
 def test_a_capability_that_nothing_calls_is_no_main_part(shop):
     explain(shop, said(shop, CACHING, "Only tests reach it.", "differs"))
     shop.run("site")

@@ -46,6 +46,10 @@ class Requirement(NamedTuple):
         return self.verification is not None and self.verification.verdict in DRIFTING
 
     @property
+    def differs_in_a_detail(self) -> bool:
+        return self.verification is not None and bool(self.verification.caveat)
+
+    @property
     def is_verified(self) -> bool:
         return self.verification is not None and self.verification.confirms
 
@@ -53,7 +57,7 @@ class Requirement(NamedTuple):
     def warning(self) -> str:
         """What whoever relies on its text must know, or nothing."""
         found = self.verification
-        if found is None or not (self.is_drifted or found.caveat):
+        if found is None or not (self.is_drifted or self.differs_in_a_detail):
             return ""
         return f"{found.caveat or f'The code differs: {found.why}'} {found.lapse}".strip()
 

@@ -99,7 +99,7 @@ def _explanation(
     if untrue := [each for each in requirements if each.is_drifted]:
         yield Item(macros.untrue_requirements(untrue), "differs")
     inexact_decisions = list(filter(differs_in_a_detail, decisions))
-    inexact_requirements = [each for each in requirements if each.warning and not each.is_drifted]
+    inexact_requirements = [each for each in requirements if each.differs_in_a_detail]
     if inexact_decisions or inexact_requirements:
         yield Item(macros.details_that_differ(inexact_decisions, inexact_requirements), "differs")
     if account := context.catalog.accounts.get(capability.name):

@@ -31,7 +31,8 @@ class Summary(NamedTuple):
     inferred: int
     details: int  # how many differ from the code in a detail
     account: Account | None
-    verified_requirements: int
+    verified_requirements: int  # in every detail
+    inexact_requirements: int
     drifted_requirements: int
     unchecked_requirements: int
 
@@ -69,7 +70,8 @@ def summarize_capabilities(context: Context) -> list[Summary]:
             inferred=sum(map(context.listing.is_inferred, decisions)),
             details=sum(map(differs_in_a_detail, decisions)),
             account=context.catalog.accounts.get(name),
-            verified_requirements=sum(each.is_verified for each in requirements),
+            verified_requirements=sum(each.is_verified and not each.warning for each in requirements),
+            inexact_requirements=sum(each.differs_in_a_detail for each in requirements),
             drifted_requirements=sum(each.is_drifted for each in requirements),
             unchecked_requirements=sum(not (each.verification and each.verification.current) for each in requirements),
         )
