@@ -30,6 +30,7 @@ _PLURAL_INITIALS = re.compile(r"[A-Z]{2,}s")  # PRs, IDs
 _UNSPACED_RUN = f"([{UNSPACED}]+)"  # slow to compile, so that waits until it is needed
 _SEPARATORS = punctuation.encode().translate(None, b"#+_./-")  # the others can be part of a name
 _SEPARATORS_AS_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
+_JOINTS_AS_SPACES = bytes.maketrans(b"_./-", b"    ")
 _MOST_REMEMBERED = 200_000  # a project repeats the same few thousand words
 
 
@@ -77,6 +78,12 @@ def is_name(term: str) -> bool:
 def count_names(found_terms: Iterable[str]) -> int:
     """Only names have backticks, and each has two."""
     return "".join(found_terms).count("`") // 2
+
+
+def without_repeats(text: str) -> str:
+    """A much shorter text with the same words. It is quick to make, since nothing is looked up."""
+    pieces = text.encode(errors="replace").translate(_SEPARATORS_AS_SPACES).translate(_JOINTS_AS_SPACES).split()
+    return b" ".join(dict.fromkeys(pieces)).decode()
 
 
 def written_words(text: str) -> list[str]:
@@ -132,7 +139,7 @@ def _tokens(text: str) -> list[bytes]:
     return text.encode(errors="replace").translate(_SEPARATORS_AS_SPACES).split()
 
 
-class TokenTable(dict[bytes, tuple[str, ...]]):
+class _TokenTable(dict[bytes, tuple[str, ...]]):
     """Remembers what each token gives. A look-up here takes a third of the time of one in an `lru_cache`."""
 
     def __init__(self, cut: Callable[[str], Iterable[str]]) -> None:
@@ -162,8 +169,8 @@ def _terms_of_token(token: str) -> Iterator[str]:
     yield from map(name_term, names(token))
 
 
-_STEMS = TokenTable(_stems_of_token)
-_TERMS = TokenTable(_terms_of_token)
+_STEMS = _TokenTable(_stems_of_token)
+_TERMS = _TokenTable(_terms_of_token)
 
 
 @lru_cache(maxsize=_MOST_REMEMBERED)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import msgspec
 
 from whydocs.publish.search.records import ChangeEntries, Entry
-from whydocs.query.search.vocabulary import vocabulary_of
+from whydocs.text.words import without_repeats
 
 
 class Run(NamedTuple):
@@ -29,7 +29,7 @@ class Part(NamedTuple):
     run: Run
     entries: list[PackedEntry]
     passages: int  # how many entries are full text
-    vocabulary: list[str]
+    words: str  # of its findings
 
 
 def part_of(change: ChangeEntries) -> Part:
@@ -37,7 +37,7 @@ def part_of(change: ChangeEntries) -> Part:
         run=Run(len(change.hidden), len(change.findings), len(change.others), change.has_proposal),
         entries=list(map(_packed, (*change.hidden, *change.findings, *change.others))),
         passages=sum(1 for entry in change.others if entry.weights),
-        vocabulary=vocabulary_of(change.texts),
+        words=without_repeats(" ".join(change.texts)),
     )
 
 

@@ -14,6 +14,7 @@ import msgspec
 
 from whydocs.publish.pages.packing import packed
 from whydocs.publish.search.part import Part, Run
+from whydocs.query.search.vocabulary import vocabulary_of
 from whydocs.query.search.weights import FULL_WEIGHT
 
 # A browser fetches a whole chunk to show one record.
@@ -50,12 +51,12 @@ class _Builder:
         self._postings: defaultdict[str, list[str]] = defaultdict(list)  # by term
         self._records: list[bytes] = []
         self._references: list[tuple[str, int, str]] = []
-        self._vocabulary: set[str] = set()
+        self._words: list[str] = []
 
     def add(self, part: Part) -> None:
         self._runs.append(part.run)
         self._passages += part.passages
-        self._vocabulary.update(part.vocabulary)
+        self._words.append(part.words)
         for number, entry in enumerate(part.entries, len(self._records)):
             self._records.append(entry.record)
             if entry.ref:
@@ -74,7 +75,7 @@ class _Builder:
             chunk_starts=starts,
             chunks=chunks,
             references=packed(msgspec.json.encode(self._references)),
-            vocabulary=sorted(self._vocabulary),
+            vocabulary=vocabulary_of(self._words),
         )
 
     def _post(self, number: int, terms: list[str], weights: bytes) -> None:

@@ -1,9 +1,10 @@
 """Other words that may say what a question says: synonyms, and the project's words for one that it does not have."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from whydocs import languages
-from whydocs.text.words import LONGEST_TERM, TokenTable, folded, has_unspaced, stems, words
+from whydocs.text.words import LONGEST_TERM, folded, has_unspaced, stems, without_repeats, words
 
 SHORTEST_OPENING = 3  # letters of a partial word
 SHORTEST_TYPO = 5  # most shorter words are one letter from some other word
@@ -26,7 +27,8 @@ def synonym_table(aliases: Mapping[str, str]) -> dict[str, list[str]]:
 
 def vocabulary_of(texts: Iterable[str]) -> list[str]:
     """The words that a partial word or a typo may mean."""
-    return sorted({word for text in texts for word in _WORDS_THAT_MAY_BE_MEANT.of(text)})
+    pieces = without_repeats(" ".join(texts)).split()
+    return sorted({word for piece in pieces for word in _words_that_may_be_meant(piece)})
 
 
 def guesses(word: str, vocabulary: Sequence[str]) -> list[str]:
@@ -41,11 +43,13 @@ def guesses(word: str, vocabulary: Sequence[str]) -> list[str]:
     return sorted(found, key=len)[:MOST_GUESSES]
 
 
+@lru_cache(maxsize=100_000)  # each segment of the site's index asks about the same words
+def _words_that_may_be_meant(piece: str) -> tuple[str, ...]:
+    return tuple(map(folded, filter(_may_be_meant, words(piece))))
+
+
 def _may_be_meant(word: str) -> bool:
     return SHORTEST_OPENING < len(word) <= LONGEST_TERM and not has_unspaced(word) and bool(stems(word))
-
-
-_WORDS_THAT_MAY_BE_MEANT = TokenTable(lambda token: map(folded, filter(_may_be_meant, words(token))))
 
 
 def _is_one_slip_away(typed: str, known: str) -> bool:
