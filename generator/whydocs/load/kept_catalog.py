@@ -12,6 +12,7 @@ from whydocs.load.evidence import as_resolved, with_evidence
 from whydocs.load.inputs import current_digest
 from whydocs.model.catalog import Catalog
 from whydocs.model.config import Project
+from whydocs.project.survey import surveying_once
 from whydocs.store import Shelf
 
 # The catalog's large mappings. Each value goes into the bundle of the change that this names, or else of its own key.
@@ -29,6 +30,7 @@ class _Packed(NamedTuple):
     shared: "_Packed | None"
 
 
+@surveying_once()
 def kept_catalog(project: Project, *, remember: bool = True) -> Catalog:
     """The same as `load_catalog` gives. If no file has changed, nothing is read or resolved."""
     shelf = Shelf(project.root, remember)

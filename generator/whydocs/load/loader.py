@@ -17,6 +17,7 @@ from whydocs.model.errors import WhydocsError
 from whydocs.model.layout import Layout, SourceFile
 from whydocs.project.discovery import discover, discover_marks
 from whydocs.project.schemas import unknown_schemas
+from whydocs.project.survey import surveying_once
 from whydocs.resolve.catalog import build_catalog, changes_of
 from whydocs.resolve.own_project import own_part
 from whydocs.resolve.project_files import ProjectFiles
@@ -54,6 +55,7 @@ class Loader:
         """From just before the last remembered load until now."""
         return self._inputs is not None and self._inputs.is_current()
 
+    @surveying_once()
     def load(self, project: Project, *, remember: bool = True) -> Catalog:
         began = time.time_ns()
         scope = Scope.of(project)

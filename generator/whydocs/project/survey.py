@@ -5,7 +5,8 @@ import posixpath
 import re
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,9 +49,29 @@ class _Kept(NamedTuple):
 
 
 _latest: dict[Path, _Kept] = {}
+_held: ContextVar[dict[Path, Survey] | None] = ContextVar("held", default=None)
+
+
+@contextmanager
+def surveying_once() -> Iterator[None]:
+    """A load asks several times. Within this block it gets one answer for each root, and the files are checked once."""
+    before = _held.set(_held.get() or {})
+    try:
+        yield
+    finally:
+        _held.reset(before)
 
 
 def survey(root: Path) -> Survey:
+    held = _held.get()
+    if held is None:
+        return _survey_now(root)
+    if root not in held:
+        held[root] = _survey_now(root)
+    return held[root]
+
+
+def _survey_now(root: Path) -> Survey:
     kept = _latest.get(root) or Shelf(root).read("survey", _Kept)
     if kept is None or kept.names_in_root != _names_in(root) or not kept.snapshot.is_current():
         kept = _take_survey(root, kept.records if kept else None)
