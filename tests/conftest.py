@@ -2,13 +2,13 @@ import compileall
 import gc
 import os
 import sys
-from functools import cache
 
 import pytest
 
 import whydocs
 from scratch import Scratch
-from whydocs.publish.site import build, frame
+from whydocs.publish.site import build
+from whydocs.store import common_shelf
 
 _OUTSIDE_SETTINGS = ("GIT", "CLAUDE_", "CODEX_", "COORDINAT", "AGENT_COORDINATOR_", "CF_ACCESS_", "DB_PATH", "XDG_")
 
@@ -26,10 +26,9 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session", autouse=True)
 def frame_built_once():
-    """Each project would have MkDocs build the site's frame anew. A spawned command still does."""
+    """This process keeps the site's frame, so no helper need build it for each test's empty cache."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(frame, "_build", cache(frame._build))
-        patch.setattr(build, "is_frame_kept", lambda root: True)
+        patch.setattr(build, "is_frame_kept", lambda: True)
         yield
 
 
@@ -45,6 +44,16 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("WHYDOCS_DEBUG", "1")
     return folder
+
+
+@pytest.fixture
+def used_before(home, tmp_path_factory):
+    """Spares spawned commands what whydocs makes once for all projects."""
+    shared = tmp_path_factory.getbasetemp() / "common-shelf"
+    shared.mkdir(exist_ok=True)
+    own = common_shelf().folder
+    own.parent.mkdir(parents=True)
+    own.symlink_to(shared)
 
 
 @pytest.fixture

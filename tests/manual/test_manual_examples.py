@@ -51,7 +51,7 @@ def test_the_tutorial_and_the_guides_are_among_them():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=[page.relative_to(ROOT).as_posix() for page in PAGES])
-def test_the_examples_print_what_the_page_shows(page, tmp_path):
+def test_the_examples_print_what_the_page_shows(page, tmp_path, used_before):
     skipped = shutil.ignore_patterns("_site")
     project = Scratch(shutil.copytree(ROOT / "examples/parcel-tracker", tmp_path / "parcel-tracker", ignore=skipped))
     project.init_git()

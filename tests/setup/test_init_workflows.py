@@ -158,7 +158,7 @@ def test_the_gitlab_job_runs_in_merge_request_pipelines_but_never_alone(
     assert f"kept     {GITLAB}: up to date" in project.run(*INIT).stdout
 
 
-def test_a_monorepo_gets_one_workflow_that_covers_every_project(tmp_path, monkeypatch):
+def test_a_monorepo_gets_one_workflow_that_covers_every_project(tmp_path, monkeypatch, used_before):
     top = Scratch(tmp_path / "mono")
     for name in ("api", "web"):
         top.write(f"{name}/openspec/specs/caching/spec.md", "# caching\n")

@@ -98,7 +98,7 @@ def test_a_failed_build_leaves_the_previous_site_whole(built, monkeypatch):
     assert sorted(os.listdir(built.root)) == ["_site", "openspec"]
 
 
-def test_a_full_disk_leaves_the_previous_site_whole(built):
+def test_a_full_disk_leaves_the_previous_site_whole(used_before, built):
     resource = pytest.importorskip("resource")
     before = snapshot(built)
     built.log("long", phase("Plan", "2026-02-01", f"**A** — {'word ' * 9000}"))
@@ -200,7 +200,7 @@ def test_a_build_does_not_make_the_next_command_list_the_files_again(project, mo
     assert "pages" in project.run("site").stderr
 
 
-def test_a_terminal_gets_a_progress_bar(built):
+def test_a_terminal_gets_a_progress_bar(used_before, built):
     pty = pytest.importorskip("pty")
     built.log("use-disk", phase("Plan", "2026-02-01", NEW))
     ours, theirs = pty.openpty()

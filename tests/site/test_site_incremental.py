@@ -15,7 +15,7 @@ from whydocs.publish.search import files as search_files
 from whydocs.publish.search import index as search_index
 from whydocs.publish.site import changes as site_changes
 from whydocs.publish.site.preview import Preview
-from whydocs.store import Shelf
+from whydocs.store import Shelf, common_shelf
 from whydocs.store.program import program_key
 from whydocs.system.parallel import alongside
 from whydocs.system.templates import COMPILED_TEMPLATES, shipped
@@ -325,7 +325,7 @@ def test_a_build_on_all_cores_equals_one_in_shifts_on_a_single_core(project, tmp
     assert_same(files_in(project.root / "_site"), cold_build(project, tmp_path, "--out"))
 
 
-def test_a_build_with_a_helper_equals_a_cold_one(project, rendered, tmp_path):
+def test_a_build_with_a_helper_equals_a_cold_one(used_before, project, rendered, tmp_path):
     project.log("other", phase("Plan", "2026-03-01", "**Edited** — b"))
     script = "from whydocs.cli.main import run; from whydocs.publish.site import build; "
     project.call(sys.executable, "-c", f"{script}build._WORTH_A_HELPER = 0; run()", "site")
@@ -345,7 +345,7 @@ def test_a_damaged_template_in_the_cache_is_compiled_again(project):
     COMPILED_TEMPLATES.clear()
     project.run("site")
     before = files_in(project.root / "_site")
-    compiled = list(Shelf(project.root).folder.glob("templates/*"))
+    compiled = list(common_shelf().folder.glob("templates/*"))
     assert any(b"Needs attention" in file.read_bytes() for file in compiled)
     for file in compiled:
         file.write_bytes(file.read_bytes().replace(b"Needs attention", b"Lost some bytes"))

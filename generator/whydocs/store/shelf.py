@@ -107,6 +107,11 @@ class Shelf:
             self.keep_only([file.name for file in files[-count:]])
 
 
+def common_shelf() -> Shelf:
+    """For what depends on the program alone, and so serves every project and worktree."""
+    return Shelf(Path())  # a project's root is absolute
+
+
 class Table:
     """Many small values that are needed together. A key must always stand for the same value.
 

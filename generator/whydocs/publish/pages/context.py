@@ -56,7 +56,7 @@ class Context:
         self.git_dates = dates_from_git(project, catalog)
         # Imported macros see globals only, so each build has an environment of its own.
         self._templates = project_environment(project).overlay(auto_reload=False)
-        self._templates.bytecode_cache = KeptTemplates(project.root)
+        self._templates.bytecode_cache = KeptTemplates()
         self._templates.globals = {
             **self._templates.globals,
             "site": self,

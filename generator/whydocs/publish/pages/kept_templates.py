@@ -1,18 +1,16 @@
 """Keeps the site's templates compiled between commands. Compiling them takes longer than making a small site."""
 
-from pathlib import Path
-
 from jinja2.bccache import Bucket, BytecodeCache
 
-from whydocs.store import Shelf
+from whydocs.store import common_shelf
 from whydocs.system.templates import COMPILED_TEMPLATES
 
 
 class KeptTemplates(BytecodeCache):
     """The store is asked only for what this process has not compiled or read yet."""
 
-    def __init__(self, root: Path) -> None:
-        self._shelf = Shelf(root).section("templates")
+    def __init__(self) -> None:
+        self._shelf = common_shelf().section("templates")
 
     def load_bytecode(self, bucket: Bucket) -> None:
         COMPILED_TEMPLATES.load_bytecode(bucket)

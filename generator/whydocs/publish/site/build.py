@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,7 +49,7 @@ def publish_site(
     if offline:
         purpose += "-offline"
     cache = Shelf(project.root).section(purpose)
-    with nullcontext() if as_docs_tree else alongside(partial(frame, project.root), not is_frame_kept(project.root)):
+    with nullcontext() if as_docs_tree else alongside(frame, not is_frame_kept()):
         content = SiteContent(context, cache, progress, full_text=not as_docs_tree)
     with replacing(folder, Shelf(project.root)) as draft:
         if as_docs_tree:

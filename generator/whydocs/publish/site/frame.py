@@ -1,21 +1,20 @@
 """The frame: the one empty page that MkDocs Material builds, kept between builds."""
 
 from functools import cache
-from pathlib import Path
 
-from whydocs.store import Shelf
+from whydocs.store import common_shelf
 
 ROOT_SLOT = "/SLOT_root/"
 
 
-def is_frame_kept(root: Path) -> bool:
-    return Shelf(root).read_bytes("frame") is not None
+def is_frame_kept() -> bool:
+    return common_shelf().read_bytes("frame") is not None
 
 
 @cache
-def frame(root: Path) -> str:
+def frame() -> str:
     """After the first build, MkDocs is not even loaded."""
-    return Shelf(root).get("frame", "", str, _build)
+    return common_shelf().get("frame", "", str, _build)
 
 
 def _build() -> str:

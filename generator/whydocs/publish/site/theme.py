@@ -40,7 +40,7 @@ class Theme:
         site_url = content.context.site_url
         self._site_url = f"{site_url.rstrip('/')}/" if site_url else None
         self.assets = _assets()
-        self._texts_and_slots = _SLOT.split(frame(content.context.project.root))
+        self._texts_and_slots = _SLOT.split(frame())
         # All that it adds to a page, apart from whydocs' own files.
         self.key = key_of(self._context.name, self._context.to.index_name, self._site_url, self._navigation)
 
