@@ -1,7 +1,10 @@
 import compileall
 import gc
 import os
+import select
+import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -22,6 +25,23 @@ def pytest_configure():
 
 def pytest_collection_finish():
     gc.freeze()  # the modules and the tests stay to the end
+
+
+@pytest.fixture(scope="session", autouse=True)
+def waiting_without_naps():
+    """Given a timeout, Python sleeps a millisecond before it sees that a process has ended. The tests start 20,000."""
+    wait = subprocess.Popen.wait
+
+    def until_it_ends(process, timeout=None):
+        if timeout and process.returncode is None:
+            with suppress(AttributeError, OSError), open(os.pidfd_open(process.pid), "rb", buffering=0) as ending:
+                has_ended = select.select([ending], [], [], max(timeout, 0))[0]
+                timeout = timeout if has_ended else 0
+        return wait(process, timeout)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(subprocess.Popen, "wait", until_it_ends)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)

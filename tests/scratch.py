@@ -88,7 +88,7 @@ class Scratch:
         return self.call("git", *arguments).stdout.strip()
 
     def init_git(self):
-        self.git("init", "-q", "-b", "main")
+        self.git("init", "-q", "-b", "main", "--template=")  # without its sample hooks
         self.write(".git/config", self.read(".git/config") + _GIT_SETTINGS)
 
     def commit(self, subject):

@@ -6,6 +6,7 @@ import shutil
 import sys
 import zipfile
 from dataclasses import fields
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -23,6 +24,7 @@ LAYERS = [
 ]  # fmt: skip
 
 
+@cache
 def imports():
     """What each module imports of the package, late imports included."""
     graph = {}

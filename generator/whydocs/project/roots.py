@@ -17,7 +17,10 @@ _OPENSPEC_FILES = {"spec.md", "proposal.md", "design.md", "tasks.md", "session-l
 def folders_upward(start: Path) -> list[Path]:
     """The folder and those above it, up to the top of its repository."""
     top = work_tree(start)
-    return [folder for folder in (start, *start.parents) if top is None or folder.is_relative_to(top)]
+    folders = [start, *start.parents]
+    if top is None:
+        return folders
+    return folders[: folders.index(top) + 1] if top in folders else []
 
 
 def is_not_ours(folder_name: str) -> bool:
