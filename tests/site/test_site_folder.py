@@ -192,11 +192,12 @@ def test_neither_a_link_nor_the_manifest_leads_a_build_out_of_the_site(built, tm
     assert not (tmp_path / "elsewhere/use-disk").exists()
 
 
-def test_a_build_does_not_make_the_next_command_list_the_files_again(project, monkeypatch):
+def test_a_build_does_not_make_the_next_command_look_at_the_files_again(project, monkeypatch):
     project.log("add-cache", phase("Plan", "2026-01-05", OLD))
     time.sleep(0.06)  # until the store trusts the files' stamps
     project.run("site")
     monkeypatch.delattr(survey, "_take_survey")
+    monkeypatch.setattr("whydocs.load.load_catalog", None)
     assert "pages" in project.run("site").stderr
 
 

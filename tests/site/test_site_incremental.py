@@ -267,6 +267,17 @@ def test_an_edit_makes_one_segment_of_the_index_anew(project, monkeypatch):
     assert len({file.name for file in chunks.glob("*-*.js")} - before) == 1
 
 
+def test_a_decision_is_found_by_the_new_words_of_its_twin_in_another_file(project, tmp_path):
+    record = "# 1. Cache in memory\n\n## Status\n\nAccepted\n\n## Decision\n\nOne process serves {}.\n"
+    project.log("add-cache", phase("Plan", "2026-01-05", OLD))
+    project.write("docs/adr/0001-cache.md", record.format("all"))
+    project.run("mark", "add-cache#D1", "--twin", "ADR-1", "--by", "x")
+    project.run("site")
+    project.write("docs/adr/0001-cache.md", record.format("wombats"))
+    project.run("site")
+    assert_same(files_in(project.root / "_site"), cold_build(project, tmp_path, "--out"))
+
+
 def test_an_episode_and_the_change_that_it_touched_follow_each_other(project, rendered):
     episode = "s-20260301090000-00ff"
     write_episode(project, episode, "later")
@@ -327,8 +338,8 @@ def test_a_build_on_all_cores_equals_one_in_shifts_on_a_single_core(project, tmp
 
 def test_a_build_with_a_helper_equals_a_cold_one(used_before, project, rendered, tmp_path):
     project.log("other", phase("Plan", "2026-03-01", "**Edited** — b"))
-    script = "from whydocs.cli.main import run; from whydocs.publish.site import build; "
-    project.call(sys.executable, "-c", f"{script}build._WORTH_A_HELPER = 0; run()", "site")
+    script = "from whydocs.cli.main import run; from whydocs.publish.site import writer; "
+    project.call(sys.executable, "-c", f"{script}writer._WORTH_A_HELPER = 0; run()", "site")
     assert "Edited" in page(project, "sessions/other").text
     assert_same(files_in(project.root / "_site"), cold_build(project, tmp_path, "--out"))
 

@@ -5,7 +5,7 @@ import posixpath
 import re
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
@@ -14,14 +14,13 @@ from whydocs.model.passed_over import PassedOver
 from whydocs.model.record_ids import RECORD_ENDINGS
 from whydocs.project.roots import holds_openspec
 from whydocs.store import Shelf, key_of
-from whydocs.store.snapshot import Snapshot
+from whydocs.store.snapshot import SITE_FOLDER, Snapshot
 from whydocs.system.checkout import common_directory, git_directory, work_tree
 
 # Git's index shows every tracked file. To notice new ones too, this many folders are checked, the shallowest first.
 _MOST_WATCHED = 300
 # Most of a project's folders lie here. Discovery lists them, and the search passes over them.
 _CHANGES = "openspec/changes"
-_SITE = "_site"
 # A document, or a numbered file that may be a record in another format.
 _MAY_MATTER = re.compile(rf"(?:{'|'.join(map(re.escape, RECORD_ENDINGS))}|0\d\d[^/]*)$", re.I)
 
@@ -43,7 +42,6 @@ class _Records(NamedTuple):
 
 class _Kept(NamedTuple):
     snapshot: Snapshot
-    names_in_root: str  # as a key
     openspec_roots: list[str]
     records: _Records
 
@@ -73,7 +71,7 @@ def survey(root: Path) -> Survey:
 
 def _survey_now(root: Path) -> Survey:
     kept = _latest.get(root) or Shelf(root).read("survey", _Kept)
-    if kept is None or kept.names_in_root != _names_in(root) or not kept.snapshot.is_current():
+    if kept is None or not kept.snapshot.is_current():
         kept = _take_survey(root, kept.records if kept else None)
         if _may_keep(root):
             Shelf(root).write("survey", kept)
@@ -85,8 +83,7 @@ def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
     from whydocs.system.repository_files import folders_of, repository_files
 
     began = time.time_ns()
-    names_in_root = _names_in(root)
-    files = repository_files(root, without=(_CHANGES, _SITE))
+    files = repository_files(root, without=(_CHANGES, SITE_FOLDER))
     folders = folders_of(files)
     parents = (posixpath.dirname(folder) for folder in folders if folder.endswith("/openspec"))
     openspec_roots = sorted(parent for parent in parents if holds_openspec(root / parent))
@@ -99,15 +96,8 @@ def _take_survey(root: Path, earlier: _Records | None) -> _Kept:
     read = os.fsdecode(records.opened.paths).split("\0")[:_MOST_WATCHED]
     read += (path for path in files if path.endswith(".gitignore"))
     watched = [*(root / path for path in read if path), *_files_of_git(root)]
-    snapshot = Snapshot.take(watched, began, busy_folders=(root / folder for folder in listed if folder))
-    return _Kept(snapshot, names_in_root, openspec_roots, records)
-
-
-def _names_in(root: Path) -> str:
-    """They count in place of the folder's stamp, which every build of the site changes."""
-    with suppress(OSError):
-        return key_of(sorted(set(os.listdir(root)) - {_SITE}))
-    return ""
+    snapshot = Snapshot.take(watched, began, busy_folders=(root / folder for folder in listed))
+    return _Kept(snapshot, openspec_roots, records)
 
 
 def _find_records(

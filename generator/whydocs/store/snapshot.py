@@ -13,6 +13,8 @@ MISSING = 0
 UNSETTLED = 1
 _BROKEN_LINK = 2
 
+SITE_FOLDER = "_site"  # nothing is made from it, so its coming is no change to the folder that holds it
+
 _SECOND = 1_000_000_000  # in nanoseconds
 # A disk's clock moves in steps. Two edits within one step leave a file with the same times.
 _FINE_STEP = _SECOND // 20
@@ -90,4 +92,4 @@ def _key_of_listing(folder: str) -> str:
             names = [(entry.name, 0 if entry.is_file(follow_symlinks=False) else entry.inode()) for entry in entries]
     except OSError:
         return ""
-    return key_of(sorted(names))
+    return key_of(sorted(each for each in names if each[0] != SITE_FOLDER))
