@@ -196,6 +196,7 @@ def test_a_build_does_not_make_the_next_command_look_at_the_files_again(project,
     project.log("add-cache", phase("Plan", "2026-01-05", OLD))
     time.sleep(0.06)  # until the store trusts the files' stamps
     project.run("site")
+    monkeypatch.setattr(survey, "_latest", {})  # as in a new process
     monkeypatch.delattr(survey, "_take_survey")
     monkeypatch.setattr("whydocs.load.load_catalog", None)
     assert "pages" in project.run("site").stderr

@@ -11,7 +11,7 @@ from whydocs.model.members import Member, Siblings
 from whydocs.project import paths
 from whydocs.project.members import find_members, siblings_of
 from whydocs.project.stores import registry_file
-from whydocs.project.survey import Survey, survey
+from whydocs.project.survey import Survey, keep_survey, survey
 from whydocs.store import Shelf, key_of
 from whydocs.store.snapshot import Snapshot
 
@@ -55,6 +55,7 @@ def snapshot_of(scope: Scope, projects: Sequence[ProjectFiles], began: int) -> S
 
 def remember_inputs(scope: Scope, depth: Depth, snapshot: Snapshot, digest: str) -> None:
     Shelf(scope.top.root).write(f"{depth}-inputs", _Inputs(snapshot, digest), key_of(scope))
+    keep_survey(scope.top.root)
 
 
 def digest_of(scope: Scope, projects: Iterable[ProjectFiles]) -> str:

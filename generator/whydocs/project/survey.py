@@ -69,6 +69,13 @@ def survey(root: Path) -> Survey:
     return held[root]
 
 
+def keep_survey(root: Path) -> None:
+    """For a project's first command, which took its survey before there was a cache to keep it in."""
+    shelf = Shelf(root)
+    if root in _latest and not (shelf.folder / "survey").exists():
+        shelf.write("survey", _latest[root])
+
+
 def _survey_now(root: Path) -> Survey:
     kept = _latest.get(root) or Shelf(root).read("survey", _Kept)
     if kept is None or not kept.snapshot.is_current():
