@@ -58,6 +58,7 @@ def _run(root, words, streams, prepare):
         os.dup2(stream.fileno(), number)
         setattr(sys, name, stream)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a test run in the background ignores it
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a command that an earlier test ran may have caught it
     if prepare:
         prepare()
     sys.argv = ["whydocs", *words]
