@@ -5,10 +5,12 @@ import select
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 import whydocs
+from quick_command import quick_command
 from scratch import Scratch
 from whydocs.publish.site import build
 from whydocs.store import common_shelf
@@ -74,6 +76,22 @@ def used_before(home, tmp_path_factory):
     own = common_shelf().folder
     own.parent.mkdir(parents=True)
     own.symlink_to(shared)
+
+
+@pytest.fixture
+def installed_on_path(monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
+@pytest.fixture
+def on_path(installed_on_path, monkeypatch):
+    """For a script that runs `whydocs` many times."""
+    if sys.platform != "linux":
+        yield
+        return
+    with quick_command() as folder:
+        monkeypatch.setenv("PATH", folder, prepend=os.pathsep)
+        yield
 
 
 @pytest.fixture

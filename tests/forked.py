@@ -51,12 +51,17 @@ class Forked:
         self.process.join()
 
 
-def _run(root, words, streams, prepare):
+def _run(root, words, files, prepare):
+    streams = [os.open(file, os.O_RDWR | os.O_APPEND) for file in files]
+    run_on_streams(root, words, streams, prepare)
+
+
+def run_on_streams(root, words, streams, prepare=None):
+    """Makes this process the command, up to its `SystemExit`. The streams are three file descriptors."""
     os.chdir(root)
     for number, name in enumerate(("stdin", "stdout", "stderr")):
-        stream = streams[number].open("a" if number else "r", buffering=1, encoding="utf-8")
-        os.dup2(stream.fileno(), number)
-        setattr(sys, name, stream)
+        os.dup2(streams[number], number)
+        setattr(sys, name, os.fdopen(streams[number], "w" if number else "r", buffering=1, encoding="utf-8"))
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a test run in the background ignores it
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a command that an earlier test ran may have caught it
     if prepare:

@@ -4,11 +4,9 @@ A console block after `<!-- tested -->` is run. Each line that it shows must be 
 In such a line, `…` stands for any text.
 """
 
-import os
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -51,12 +49,13 @@ def test_the_tutorial_and_the_guides_are_among_them():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=[page.relative_to(ROOT).as_posix() for page in PAGES])
-def test_the_examples_print_what_the_page_shows(page, tmp_path, used_before):
+def test_the_examples_print_what_the_page_shows(page, tmp_path, used_before, request):
+    # The tutorial gets the command as it is installed, and the other pages one that starts sooner.
+    request.getfixturevalue("installed_on_path" if page == ROOT / "docs/index.md" else "on_path")
     skipped = shutil.ignore_patterns("_site")
     project = Scratch(shutil.copytree(ROOT / "examples/parcel-tracker", tmp_path / "parcel-tracker", ignore=skipped))
     project.init_git()
     project.commit("Start")
-    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     text = page.read_text(encoding="utf-8")
     blocks = TESTED_BLOCK.findall(text)
     assert len(blocks) == text.count("<!-- tested -->\n")
@@ -64,7 +63,7 @@ def test_the_examples_print_what_the_page_shows(page, tmp_path, used_before):
     # One shell runs them all, so that variables and the current folder last.
     script = "".join(f"{command}\nprintf '\\0%s\\0' $?\n" for command, _ in page_steps)
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    done = subprocess.run(["bash", "-c", script], cwd=project.root, env=environment, encoding="utf-8", **streams)
+    done = subprocess.run(["bash", "-c", script], cwd=project.root, encoding="utf-8", **streams)
     printed = done.stdout.split("\0")
     for (command, shown), output, code in zip(page_steps, printed[:-1:2], printed[1::2], strict=True):
         assert "Traceback" not in output, f"$ {command}\n{output}"

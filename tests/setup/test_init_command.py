@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import shutil
-import sys
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -44,11 +43,6 @@ def load(project, path):
 
 def installed_from(record):
     return mock.patch.object(metadata, "distribution", return_value=mock.Mock(read_text=lambda _: json.dumps(record)))
-
-
-@pytest.fixture
-def on_path(monkeypatch):
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 
 
 def test_plain_init_adds_two_files_and_says_so(project):

@@ -18,8 +18,7 @@ IN_MERGE_REQUESTS = {"if": '$CI_PIPELINE_SOURCE == "merge_request_event"'}
 
 
 @pytest.fixture(autouse=True)
-def runner(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+def runner(tmp_path, monkeypatch, installed_on_path):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
     monkeypatch.setenv("RUNNER_TEMP", str(tmp_path))
 
@@ -40,7 +39,7 @@ def run_gitlab_check(project, code=0, **variables):
 
 
 @pytest.fixture
-def bent(repository):
+def bent(repository, on_path):
     """Two branches each added a phase named Review, and the second one's tag now means the first one's decision."""
     plan = phase("Plan", "2026-01-05", "**Cache it** — fast")
     ours = phase("Review", "2026-01-06", "**Bound the size** — memory")
