@@ -1,7 +1,7 @@
 """Times every feature through every interface, as a ratio to `whydocs --version` in the same run.
 
 Each project is copied, with its history if it has one. A feature is timed cold, with no cache and no earlier output,
-then warm, and then after an edit to a decision. The times are by the clock, so they need an idle machine.
+then after an edit to a decision, and then warm. The times are by the clock, so they need an idle machine.
 """
 
 import argparse
@@ -34,13 +34,15 @@ from whydocs.query.search.meaning_model import model_files
 PARTS = ("hook", "commands", "writing", "meaning", "mcp", "plugin", "serve", "browser")
 SOURCE_FILE = re.compile(r"\.(py|ts|tsx|js|go|rs|java|rb|cs)$")
 COMMITS = 20
+QUICK_RUNS = 3
+QUICK_SECONDS = 0.3
 MKDOCS = "site_name: Manual\ntheme: {name: material}\nplugins: [search, whydocs: {root: project}]\n"
 
 
 class Bench:
     """A copy of a project, what to ask about it, and the times taken."""
 
-    def __init__(self, checkout: Path, scratch: Path, runs: int, clock: Callable[[], float]) -> None:
+    def __init__(self, checkout: Path, scratch: Path, runs: int | None, clock: Callable[[], float]) -> None:
         self.scratch = scratch
         self.root = scratch / "project"
         self.runs = runs
@@ -102,20 +104,29 @@ class Bench:
         action()
         return self.clock() - start
 
-    def time(self, name: str, action: Callable[[], object], *, is_cold: bool = True, runs: int | None = None) -> None:
-        if is_cold:
-            self.forget()
-        first = self.seconds(action)
-        warm = median(self.seconds(action) for _ in range(runs or self.runs))
+    def warm(self, timed: Callable[[], float]) -> float:
+        """The median of some runs. Without `--runs`, only quick features are repeated."""
+        times = [timed()]
+        while len(times) < (self.runs or QUICK_RUNS) and (self.runs or sum(times) < QUICK_SECONDS):
+            times.append(timed())
+        return median(times)
+
+    def time(self, name: str, timed: Callable[[], float]) -> None:
+        first = timed()
         self.edit()
-        self.note(name, first, warm, self.seconds(action))
+        edited = timed()
+        self.note(name, first, self.warm(timed), edited)
 
-    def time_command(self, name: str, *arguments: str, stdin: str = "") -> None:
-        self.time(name, partial(self.run, *WHYDOCS, *arguments, stdin=stdin))
+    def command(self, *arguments: str, stdin: str = "") -> float:
+        return self.seconds(partial(self.run, *WHYDOCS, *arguments, stdin=stdin))
 
-    def note(self, name: str, cold: float, warm: float | None = None, edited: float | None = None) -> None:
+    def time_command(self, name: str, *arguments: str) -> None:
+        self.forget()
+        self.time(name, partial(self.command, *arguments))
+
+    def note(self, name: str, cold: float | None, warm: float | None = None, edited: float | None = None) -> None:
         self.rows[name] = [cold, warm, edited]
-        self.versions.append(self.seconds(partial(self.run, *WHYDOCS, "--version")))
+        self.versions.append(self.command("--version"))
 
     def print_ratios(self, project: str) -> None:
         version = median(self.versions)
@@ -127,20 +138,16 @@ class Bench:
 def time_hook(bench: Bench) -> None:
     edit = {"file_path": str(bench.root / bench.file), "old_string": bench.line, "new_string": "return None"}
     event = {"session_id": "NEW-SESSION", "cwd": str(bench.root), "tool_input": edit}
-    hook = partial(bench.run, *WHYDOCS, "hook", stdin=json.dumps(event))
 
     def seconds() -> float:
         """In a large project the hook answers with what it has, and leaves a process to renew its index."""
-        taken = bench.seconds(hook)
-        everything = psutil.process_iter(["cmdline"])
-        psutil.wait_procs([process for process in everything if str(bench.root) in (process.info["cmdline"] or ())])
+        taken = bench.command("hook", stdin=json.dumps(event))
+        while any(str(bench.root) in (each.info["cmdline"] or ()) for each in psutil.process_iter(["cmdline"])):
+            time.sleep(0.05)
         return taken
 
     bench.forget()
-    cold = seconds()
-    warm = median(seconds() for _ in range(bench.runs))
-    bench.edit()
-    bench.note("hook", cold, warm, seconds())
+    bench.time("hook", seconds)
 
 
 def time_commands(bench: Bench) -> None:
@@ -156,16 +163,23 @@ def time_commands(bench: Bench) -> None:
 
 
 def time_writing(bench: Bench) -> None:
-    """Each run writes, and so is also an edit."""
+    """Each run follows the edit that the last one made."""
     (bench.root / "openspec/changes/try-it").mkdir(parents=True)
-    record = ("--slug", "try-it", "--id", "D1", "--title", "Where", "--chosen", "Here")
-    bench.time_command("log", "log", "try-it", "--phase", "Plan Iteration", "--decision", bench.question, "It helps")
-    bench.time_command("register record", "register", "record", *record)
-    bench.run(*WHYDOCS, "handshake", "close", stdin=f"## Goal\nTry it.\n## File Anchors\n- `{bench.file}` — the code\n")
-    bench.time_command("handshake", "handshake")
-    bench.run(*WHYDOCS, "episode", "start")
-    bench.time_command("episode decide", "episode", "decide", bench.question)
-    bench.note("mark", bench.seconds(partial(bench.run, *WHYDOCS, "mark", bench.decision["ref"], "--lasting")))
+    bench.command("episode", "start")
+    commands = {
+        "log": ("try-it", "--phase", "Plan Iteration", "--decision", bench.question, "It helps"),
+        "register record": ("--slug", "try-it", "--id", "D1", "--title", "Where", "--chosen", "Here"),
+        "episode decide": (bench.question,),
+    }
+    for name, arguments in commands.items():
+        bench.forget()
+        cold, edited = (bench.command(*name.split(), *arguments) for _ in range(2))
+        bench.note(name, cold, None, edited)
+    bench.note("mark", None, None, bench.command("mark", bench.decision["ref"], "--lasting"))
+    bench.command("handshake", "close", stdin=f"## Goal\nTry it.\n## File Anchors\n- `{bench.file}` — the code\n")
+    cold = bench.command("handshake")
+    bench.command("why", bench.file)  # `handshake` reads the cache, but never fills it
+    bench.note("handshake", cold, bench.warm(partial(bench.command, "handshake")))
 
 
 def time_meaning(bench: Bench) -> None:
@@ -199,7 +213,7 @@ def time_mcp(bench: Bench) -> None:
 
         bench.note("MCP: starting", bench.seconds(partial(portal.call, session.initialize)))
         for name in calls:
-            bench.time(f"MCP: {name}", partial(call, name), is_cold=False)
+            bench.time(f"MCP: {name}", partial(bench.seconds, partial(call, name)))
 
 
 def time_plugin(bench: Bench) -> None:
@@ -207,7 +221,10 @@ def time_plugin(bench: Bench) -> None:
     (bench.scratch / "docs/index.md").write_text("# Manual\n")
     (bench.scratch / "mkdocs.yml").write_text(MKDOCS)
     build = partial(bench.run, sys.executable, "-m", "mkdocs", "build", "-q", "-f", "../mkdocs.yml")
-    bench.time("mkdocs build, with the plugin", build, runs=1)
+    bench.forget()
+    cold = bench.seconds(build)
+    bench.edit()
+    bench.note("mkdocs build, with the plugin", cold, None, bench.seconds(build))  # MkDocs always builds all
 
 
 def time_serve(bench: Bench) -> None:
@@ -222,7 +239,7 @@ def time_serve(bench: Bench) -> None:
 
 
 def time_browser(bench: Bench) -> None:
-    bench.run(*WHYDOCS, "site")
+    bench.command("site")
     site = bench.root / "_site"
     bench.note("Chromium: the first search result", first_result(site, bench.question)[0])
     largest = max(site.rglob("index.html"), key=os.path.getsize).parent.relative_to(site)
@@ -236,7 +253,7 @@ def time_browser(bench: Bench) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkouts", type=Path, nargs="+")
-    parser.add_argument("--runs", type=int, default=3, help="of each warm feature; the median counts")
+    parser.add_argument("--runs", type=int, help="of each warm feature; by default up to three of the quick ones")
     parser.add_argument("--only", action="append", choices=PARTS, help="default: all")
     parser.add_argument("--cpu", action="store_true", help="take CPU time, git's included, and leave out the servers")
     options = parser.parse_args()

@@ -36,7 +36,7 @@ def serving(project: Path, scratch: Path) -> Iterator[Callable[[str], str]]:
             server.terminate()
 
 
-def save_to_page(get: Callable[[str], str], path: str, edit: Callable[[], str], pause: float = 0.5) -> float:
+def save_to_page(get: Callable[[str], str], path: str, edit: Callable[[], str], pause: float = 0.3) -> float:
     """Seconds until the page shows the words that `edit` returns. It is told of each edit, and loads again."""
     times = []
     for _ in range(SAVES):

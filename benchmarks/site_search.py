@@ -123,7 +123,8 @@ def visiting(site: Path, sent: list[int]) -> Iterator[Page]:
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site)) as server, sync_playwright() as driver:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        page = driver.chromium.launch(executable_path=program).new_page()
         page.goto(f"http://127.0.0.1:{server.server_port}/")
         page.wait_for_selector(".wd-open-search")
         page.wait_for_load_state("networkidle")
