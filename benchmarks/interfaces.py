@@ -35,7 +35,8 @@ PARTS = ("hook", "commands", "writing", "meaning", "mcp", "plugin", "serve", "br
 SOURCE_FILE = re.compile(r"\.(py|ts|tsx|js|go|rs|java|rb|cs)$")
 COMMITS = 20
 QUICK_RUNS = 3
-QUICK_SECONDS = 0.3
+QUICK_SECONDS = 0.2
+SETTLING_SECONDS = 0.06  # until the store trusts the stamp of a file that was just saved
 MKDOCS = "site_name: Manual\ntheme: {name: material}\nplugins: [search, whydocs: {root: project}]\n"
 
 
@@ -114,7 +115,10 @@ class Bench:
     def time(self, name: str, timed: Callable[[], float]) -> None:
         first = timed()
         self.edit()
+        time.sleep(SETTLING_SECONDS)
         edited = timed()
+        if name == "decisions":
+            timed()  # looks once more at the folder that the last run wrote in
         self.note(name, first, self.warm(timed), edited)
 
     def command(self, *arguments: str, stdin: str = "") -> float:
@@ -126,7 +130,6 @@ class Bench:
 
     def note(self, name: str, cold: float | None, warm: float | None = None, edited: float | None = None) -> None:
         self.rows[name] = [cold, warm, edited]
-        self.versions.append(self.command("--version"))
 
     def print_ratios(self, project: str) -> None:
         version = median(self.versions)
@@ -158,8 +161,10 @@ def time_commands(bench: Bench) -> None:
     bench.time_command("why PATH:LINE", "why", f"{bench.file}:1")
     bench.time_command("related", "related", bench.decision["ref"])
     bench.time_command(f"diff HEAD~{commits}", "diff", f"HEAD~{commits}")
-    for name in ("lint", "export", "classify", "audit", "verify", "explain", "decisions", "site"):
+    for name in ("lint", "audit", "verify", "explain", "decisions", "site"):
         bench.time_command(name, name)
+    for name in ("export", "classify"):  # cold, they only load, as `lint` does
+        bench.note(name, None, bench.warm(partial(bench.command, name)))
 
 
 def time_writing(bench: Bench) -> None:
@@ -177,6 +182,7 @@ def time_writing(bench: Bench) -> None:
         bench.note(name, cold, None, edited)
     bench.note("mark", None, None, bench.command("mark", bench.decision["ref"], "--lasting"))
     bench.command("handshake", "close", stdin=f"## Goal\nTry it.\n## File Anchors\n- `{bench.file}` — the code\n")
+    bench.forget()
     cold = bench.command("handshake")
     bench.command("why", bench.file)  # `handshake` reads the cache, but never fills it
     bench.note("handshake", cold, bench.warm(partial(bench.command, "handshake")))
@@ -273,6 +279,7 @@ def main() -> None:
             for part, timer in timers.items():
                 if part in (options.only or PARTS):
                     timer(bench)
+                    bench.versions += [bench.command("--version") for _ in range(options.runs or 2)]
             bench.print_ratios(checkout.resolve().name)
 
 
