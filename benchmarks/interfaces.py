@@ -129,13 +129,16 @@ class Bench:
         self.time(name, partial(self.command, *arguments))
 
     def note(self, name: str, cold: float | None, warm: float | None = None, edited: float | None = None) -> None:
-        self.rows[name] = [cold, warm, edited]
+        """The machine's speed drifts, so each row has a baseline of its own."""
+        version = median(self.command("--version") for _ in range(self.runs or QUICK_RUNS))
+        self.versions.append(version)
+        self.rows[name] = [seconds and seconds / version for seconds in (cold, warm, edited)]
 
     def print_ratios(self, project: str) -> None:
         version = median(self.versions)
         print(f"\n{f'{project}: --version takes {version * 1000:.0f} ms':52}    cold    warm  edited")
-        for name, times in self.rows.items():
-            print(f"{name:52}" + "".join(f"{seconds / version:8.1f}" if seconds else " " * 8 for seconds in times))
+        for name, ratios in self.rows.items():
+            print(f"{name:52}" + "".join(f"{ratio:8.1f}" if ratio else " " * 8 for ratio in ratios))
 
 
 def time_hook(bench: Bench) -> None:
@@ -279,7 +282,6 @@ def main() -> None:
             for part, timer in timers.items():
                 if part in (options.only or PARTS):
                     timer(bench)
-                    bench.versions += [bench.command("--version") for _ in range(options.runs or 2)]
             bench.print_ratios(checkout.resolve().name)
 
 

@@ -69,6 +69,7 @@ KINDS = [
     *("", "sessions/", "sessions/track-parcels/", "sessions/print-labels/", "sessions/s-20260618140500-3f2a/"),
     *("decisions/?capability=carrier-sync", "decisions/carrier-sync/", "capabilities/", "questions/", "gaps/"),
     *("merges/", "merges/2026-06-05/", "health/", "sessions/docs/adr/0009-map/", "sessions/estimate-arrival/"),
+    *("how-it-works/", "decisions/tracking-events/"),
 ]
 
 

@@ -109,7 +109,7 @@ class Inquiry:
 
         filters = filters.checked(self.catalog, self.project.config)
         results = self._searcher.search(task, filters, meaning, with_own_alternatives=True)
-        topics = [*logged_topics(self.catalog, results.hits), *more_topics]
+        topics = [*logged_topics(self.project, self.catalog, self._shelf, results.hits), *more_topics]
         warning = results.warning()
 
         def brief_of(shown: list[Topic]) -> Brief:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whydocs.markdown.excerpt import text_excerpt, title_excerpt
 from whydocs.model.catalog import Catalog, CatalogDecision
+from whydocs.model.config import Project
 from whydocs.model.decision_json import decision_data
 from whydocs.model.standing import Standing
 from whydocs.model.text import one_line
@@ -20,6 +21,7 @@ from whydocs.query.wording import (
     requirement_words,
     without_twins,
 )
+from whydocs.store import Shelf
 from whydocs.text.words import stems
 
 TITLE_CHARACTERS = 160
@@ -50,7 +52,7 @@ class Brief(NamedTuple):
         return data | {"fits": has_matches and not self.warning, "caution": caution or None, "left_out": self.left_out}
 
 
-def logged_topics(catalog: Catalog, hits: Sequence[Hit]) -> list[Topic]:
+def logged_topics(project: Project, catalog: Catalog, shelf: Shelf, hits: Sequence[Hit]) -> list[Topic]:
     relevant = _relevant(catalog, [hit for hit in hits if hit.finding.change])
     required = [hit for hit in hits if hit.finding.kind == "requirement" and hit.fits][:_MOST_OTHERS]
     answered = [hit for hit in hits if hit.finding.kind == "answer" and hit.fits][:_MOST_OTHERS]
@@ -61,7 +63,7 @@ def logged_topics(catalog: Catalog, hits: Sequence[Hit]) -> list[Topic]:
         return [_note(catalog, decision) for decision in found[:_MOST_OTHERS]]
 
     holders = _holding(catalog, decisions)[:_MOST_HOLDING]
-    suspected = _suspected(catalog, holders)
+    suspected = _suspected(project, catalog, shelf, holders)
     holding = []
     for decision in holders:
         note = _note(catalog, decision, suspected.get(decision.ref, ()))
@@ -102,7 +104,9 @@ def _holding(catalog: Catalog, decisions: Iterable[CatalogDecision]) -> list[Cat
     return list(holding.values())
 
 
-def _suspected(catalog: Catalog, holders: Sequence[CatalogDecision]) -> dict[str, list[CatalogDecision]]:
+def _suspected(
+    project: Project, catalog: Catalog, shelf: Shelf, holders: Sequence[CatalogDecision]
+) -> dict[str, list[CatalogDecision]]:
     """For each of these, the others that seem to reverse it although nothing records that."""
     suspected: dict[str, list[CatalogDecision]] = {}
     for later in holders:
@@ -110,7 +114,7 @@ def _suspected(catalog: Catalog, holders: Sequence[CatalogDecision]) -> dict[str
         if later.ref in catalog.decisions and any(_share_a_subject(later, other) for other in holders):
             from whydocs.query.related.suspects import strong_suspects
 
-            for suspect in strong_suspects(catalog, later.ref):
+            for suspect in strong_suspects(catalog, later.ref, project=project, shelf=shelf):
                 suspected.setdefault(suspect.decision.ref, []).append(later)
     return suspected
 
