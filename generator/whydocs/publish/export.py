@@ -1,6 +1,9 @@
 """The catalog as JSON. site/export.schema.json describes it."""
 
 from collections.abc import Iterable
+from io import BytesIO
+
+import msgspec
 
 from whydocs.model.accounts import account_data
 from whydocs.model.catalog import Capability, Catalog, CatalogDecision, Change, Phase
@@ -13,21 +16,35 @@ SCHEMA = 1
 
 
 def export_json(catalog: Catalog, git_dates: GitDates, indent: int | None = None) -> str:
-    return as_json(export_data(catalog, git_dates), indent)
+    lists = {key: list(items) for key, items in _lists(catalog, git_dates).items()}
+    return as_json({"schema": SCHEMA, **lists}, indent)
 
 
-def export_data(catalog: Catalog, git_dates: GitDates) -> dict[str, object]:
+def export_bytes(catalog: Catalog, git_dates: GitDates) -> bytes:
+    """The bytes of `export_json`. One item at a time, since all at once take three times their memory."""
+    output = BytesIO()
+    output.write(b'{"schema":%d' % SCHEMA)
+    for key, items in _lists(catalog, git_dates).items():
+        output.write(b',"%b":[' % key.encode())
+        for position, item in enumerate(items):
+            output.write(b"," if position else b"")
+            output.write(msgspec.json.encode(item).replace(b"<", b"\\u003c"))
+        output.write(b"]")
+    output.write(b"}\n")
+    return output.getvalue()
+
+
+def _lists(catalog: Catalog, git_dates: GitDates) -> dict[str, Iterable[object]]:
     changes = catalog.changes.values()
     return {
-        "schema": SCHEMA,
-        "projects": list(catalog.projects),
-        "changes": [_change(change, git_dates) for change in changes if _is_a_change(change)],
-        "episodes": [_episode(change) for change in changes if change.kind == "episode"],
-        "records": [_record(change, git_dates) for change in changes if change.kind == "adr"],
-        "capabilities": [_capability(capability) for capability in catalog.capabilities.values()],
-        "requirements": [requirement_data(each) for own in catalog.requirements.values() for each in own],
-        "accounts": list(map(account_data, catalog.accounts.values())),
-        "decisions": [_decision(decision, git_dates) for decision in catalog.decisions.values()],
+        "projects": catalog.projects,
+        "changes": (_change(change, git_dates) for change in changes if _is_a_change(change)),
+        "episodes": (_episode(change) for change in changes if change.kind == "episode"),
+        "records": (_record(change, git_dates) for change in changes if change.kind == "adr"),
+        "capabilities": map(_capability, catalog.capabilities.values()),
+        "requirements": (requirement_data(each) for own in catalog.requirements.values() for each in own),
+        "accounts": map(account_data, catalog.accounts.values()),
+        "decisions": (_decision(decision, git_dates) for decision in catalog.decisions.values()),
         "diagnostics": diagnostics_data(catalog.diagnostics),
     }
 

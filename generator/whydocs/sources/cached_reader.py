@@ -54,6 +54,7 @@ class CachedReader:
         parsed = _parse_all({key: job for survey in surveys for key, job in survey.jobs.items()})
         documents = []
         for (project, _), survey in zip(layouts, surveys, strict=True):
+            survey.jobs.clear()  # the files' bytes take as much memory as their documents
             survey.table.keep({key: parsed.get(key) or survey.table.known[key] for key in survey.keys.values()})
             self._documents[project.root] = self._restored(project.root, survey)
             documents.append(self._documents[project.root])

@@ -38,7 +38,7 @@ def read_file(file: Path, label: str) -> memoryview | None:
 def write_file(file: Path, label: str, content: bytes) -> None:
     """A cache that cannot be written costs time and nothing else."""
     with suppress(OSError, FileError):
-        write_atomically(file, _header(label, content) + content, mode=0o600, durable=False)
+        write_atomically(file, _header(label, content), content, mode=0o600, durable=False)
         _remove_old_files(cache_folder())
 
 

@@ -20,6 +20,7 @@ from whydocs.store.program import program_key
 T = TypeVar("T")
 Packed = bytes | memoryview
 
+_PARTS_IN_A_SHIFT = 2000
 _ENTRIES_FOR_EACH_RECENT = 50
 
 
@@ -42,7 +43,7 @@ class Shelf:
         self, name: str, shape: type[T], builders: Mapping[str, Callable[[], T]], worth_a_pool: float = math.inf
     ) -> list[T]:
         """A value for each key. Only the new keys' are built, on all cores if they are more than `worth_a_pool`."""
-        from whydocs.system.parallel import CAN_FORK, map_on_all_cores
+        from whydocs.system.parallel import CAN_FORK, in_shifts, map_on_all_cores
 
         table = Table(self, name)
         new_keys = [key for key in builders if key not in table.known]
@@ -53,7 +54,9 @@ class Shelf:
             return msgpack.encode(builders[key]())
 
         # The first is built here, so that forked workers find imported what it needs.
-        built = [*map(build, new_keys[:1]), *map_on_all_cores(build, new_keys[1:], is_large)]
+        built = list(map(build, new_keys[:1]))
+        for shift in in_shifts(new_keys[1:], _PARTS_IN_A_SHIFT):
+            built += map_on_all_cores(build, shift, is_large)
         fresh = dict(zip(new_keys, built, strict=True))
         packed = {key: fresh.get(key) or table.known[key] for key in builders}
         table.keep(packed)

@@ -47,7 +47,7 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), path)
 
 
-def write_atomically(path: Path, content: str | bytes, *, mode: int = 0o666, durable: bool = True) -> None:
+def write_atomically(path: Path, content: str | bytes, *more: bytes, mode: int = 0o666, durable: bool = True) -> None:
     """Replaces the file whole or not at all. An existing file keeps its permissions; `mode` is for a new one.
 
     A file that can be made again need not be `durable`, that is, safe from a power cut.
@@ -59,6 +59,7 @@ def write_atomically(path: Path, content: str | bytes, *, mode: int = 0o666, dur
             if path.exists():
                 draft.chmod(stat.S_IMODE(path.stat().st_mode))
             file.write(content.encode() if isinstance(content, str) else content)
+            file.writelines(more)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
-
-from whydocs.publish.export import export_data
+from whydocs.publish.export import export_bytes
 from whydocs.publish.pages import overview
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.site import SitePage
@@ -81,9 +79,7 @@ class SiteContent:
             yield path, _as_bytes(content)
 
     def export(self) -> bytes:
-        """The bytes of `export_json`, without the copies as text that take several times their memory."""
-        data = export_data(self.context.catalog, self.context.git_dates)
-        return msgspec.json.encode(data).replace(b"<", b"\\u003c") + b"\n"
+        return export_bytes(self.context.catalog, self.context.git_dates)
 
     def search_index(self) -> SearchIndex:
         return SearchIndex(self.context, self._cache, self.changes)

@@ -10,6 +10,7 @@ from whydocs.store import key_of
 from whydocs.system.parallel import alongside
 
 _WORTH_A_HELPER = 60  # changes in the project
+_MOST_FOR_A_HELPER = 3000  # it ends up with its own copy of much of the catalog, and memory then matters more
 _SMALL_EDIT = 60  # changes whose pages have to be written
 
 
@@ -32,13 +33,14 @@ class _Writer:
         # This process does not learn what the helper writes, so those files are added first.
         outdated = [change_id for change_id in self._change_ids if not self._add_change(change_id)]
         draft.add(content.export_path)
-        # The export takes much memory, which a full build cannot spare while it has two processes.
+        # The export takes much memory, which a full build cannot spare once it has two processes and the lists.
         helper_exports = len(outdated) < _SMALL_EDIT
-        with alongside(lambda: self._help(outdated, helper_exports), len(self._change_ids) >= _WORTH_A_HELPER):
-            self._index.add_list_pages(self._written_lists())
-            draft.write_all(content.files_of_lists())
         if not helper_exports:
             self._write_export()
+        has_helper = _WORTH_A_HELPER <= len(self._change_ids) <= _MOST_FOR_A_HELPER
+        with alongside(lambda: self._help(outdated, helper_exports), has_helper):
+            self._index.add_list_pages(self._written_lists())
+            draft.write_all(content.files_of_lists())
         folders = self._list_folders + [folder for each in self._change_ids for folder in content.changes.folders(each)]
         draft.write_all(self._theme.files(folders))
         draft.write_all(self._index.files())
