@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from whydocs.model.catalog import Catalog
@@ -66,6 +67,7 @@ class Pairs:
         self._titles: dict[str, Vector] = {}
         self._named: dict[str, list[str]] = {}
         self._numbers: dict[str, set[int]] = {}
+        self._likeness_of_changes = cache(self.topics.between)  # the same either way round, and slow
         self._change_scores: dict[tuple[str, str], float] = {}
 
     def _kept_likenesses(self, shelf: Shelf) -> tuple[Likeness, Likeness]:
@@ -179,7 +181,7 @@ class Pairs:
     def _score_of_changes(self, old: str, new: str) -> float:
         if (old, new) not in self._change_scores:
             cited = self.citations(new)
-            score = _ALIKE_CHANGE * math.sqrt(self.topics.between(old, new))
+            score = _ALIKE_CHANGE * math.sqrt(self._likeness_of_changes(min(old, new), max(old, new)))
             score += _CHANGE_NAMES_CHANGE * (old in cited.named)
             score += _CHANGE_REPLACES_CHANGE * (old in cited.replacing)
             score += _MODIFIES_REQUIREMENT * (old in self.history.modifies.get(new, ()))
