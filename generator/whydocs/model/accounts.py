@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from whydocs.model.references import UniqueNames, phase_slug
-from whydocs.model.requirements import capability_folder, capability_ref
+from whydocs.model.requirements import capability_folder, capability_ref, project_of
 from whydocs.model.text import counted
 from whydocs.model.verification import DRIFTING, Verification, evidence_data
 
@@ -83,7 +83,8 @@ def account_folder(subject: str) -> str:
     """Of the page that shows it."""
     if not is_system(subject):
         return capability_folder(subject)
-    return f"projects/{subject.removesuffix(':')}/how-it-works/" if subject else "how-it-works/"
+    project = project_of(subject)
+    return f"projects/{project}/how-it-works/" if project else "how-it-works/"
 
 
 def account_data(account: Account) -> dict[str, object]:

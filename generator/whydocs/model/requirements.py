@@ -42,6 +42,10 @@ class Requirement(NamedTuple):
     verification: Verification | None = None  # of this very text
 
     @property
+    def has_current_verdict(self) -> bool:
+        return self.verification is not None and self.verification.current
+
+    @property
     def is_drifted(self) -> bool:
         return self.verification is not None and self.verification.verdict in DRIFTING
 
@@ -59,7 +63,8 @@ class Requirement(NamedTuple):
         found = self.verification
         if found is None or not (self.is_drifted or self.differs_in_a_detail):
             return ""
-        return f"{found.caveat or f'The code differs: {found.why}'} {found.lapse}".strip()
+        difference = f"The code differs: {found.why}" if self.is_drifted else found.caveat
+        return f"{difference} {found.lapse}".strip()
 
     @property
     def name(self) -> str:

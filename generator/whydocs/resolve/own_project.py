@@ -6,6 +6,7 @@ from dataclasses import replace
 from whydocs.model.catalog import Catalog
 from whydocs.model.diagnostics import RULES, Diagnostic, diagnose
 from whydocs.model.members import Siblings
+from whydocs.model.requirements import project_of
 from whydocs.resolve.exclusion import matches, without_changes
 
 
@@ -31,7 +32,7 @@ def own_part(catalog: Catalog, siblings: Siblings) -> Catalog:
         diagnostics=tuple(_own_findings(catalog)),
         specs={path: document for path, document in catalog.specs.items() if path in specs},
         requirements={name: own for name, own in catalog.requirements.items() if name in capabilities},
-        accounts={name: each for name, each in catalog.accounts.items() if ":" not in name},
+        accounts={name: each for name, each in catalog.accounts.items() if project_of(name) is None},
         marks=tuple(mark for mark in catalog.marks if mark.ref in decisions or mark.ref in changes),
         elsewhere={ref: decision for ref, decision in catalog.decisions.items() if ref not in decisions},
         changes_elsewhere={key: change for key, change in catalog.changes.items() if key not in changes},

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from whydocs.model.accounts import Account, Answer, account_folder, is_system
 from whydocs.model.catalog import CatalogDecision
+from whydocs.model.requirements import project_of
 from whydocs.model.verification import Evidence
 from whydocs.publish.pages.context import Context
 from whydocs.publish.pages.site import SitePage
@@ -48,7 +49,7 @@ def _are_much_the_same(one: Evidence, other: Evidence) -> bool:
 def system_pages(context: Context, answers: Answers) -> Iterator[SitePage]:
     for subject, account in context.catalog.accounts.items():
         if is_system(subject):
-            project = subject.removesuffix(":")
+            project = project_of(subject)
             title = f"How {project or context.name} works"
             body = context.render("system.html", title=title, account=account, answers=answers.html(account))
             folder = context.to.place(account_folder(subject))

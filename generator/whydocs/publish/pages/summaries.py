@@ -73,7 +73,7 @@ def summarize_capabilities(context: Context) -> list[Summary]:
             verified_requirements=sum(each.is_verified and not each.warning for each in requirements),
             inexact_requirements=sum(each.differs_in_a_detail for each in requirements),
             drifted_requirements=sum(each.is_drifted for each in requirements),
-            unchecked_requirements=sum(not (each.verification and each.verification.current) for each in requirements),
+            unchecked_requirements=sum(not each.has_current_verdict for each in requirements),
         )
         summaries.append(summary)
     return summaries

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from whydocs.model.accounts import is_system
-from whydocs.model.catalog import Catalog
+from whydocs.model.catalog import Catalog, CatalogDecision
 from whydocs.model.requirements import Requirement, project_of
 from whydocs.model.text import one_line, shorten
 from whydocs.review.explain.topics import Topic, built_capabilities
@@ -22,11 +22,12 @@ class Cutter:
         self._catalog = catalog
         self._max_chars = max_chars
         self._built = built_capabilities(catalog)
-        self._files: dict[str, Counter[str]] = {name: Counter() for name in catalog.capabilities}
+        self._likely_files = likely_files
+        self._decisions: dict[str, list[CatalogDecision]] = {}  # by capability
         for decision in catalog.decisions.values():
             if decision.is_unreversed and not decision.routine:
                 for name in decision.capabilities or decision.inferred_capabilities:
-                    self._files.setdefault(name, Counter()).update(likely_files.of(decision))
+                    self._decisions.setdefault(name, []).append(decision)
 
     def cut(self, topics: Sequence[Topic], reports: Mapping[str, str]) -> Iterator[tuple[tuple[str, ...], str]]:
         """Each packet's references and text. The topics have one subject. With `reports`, it is the second asking."""
@@ -37,7 +38,7 @@ class Cutter:
             "is_system": is_system(subject),
             "capabilities": self._siblings(subject),
             "folder": self._folder(subject),
-            "likely_files": [path for path, _ in self._files.get(subject, Counter()).most_common(_MOST_FILES)],
+            "likely_files": self._files_of(subject),
             "second_asking": bool(reports),
             "most_places": MOST_PLACES,
             "most_lines": MOST_LINES,
@@ -67,6 +68,12 @@ class Cutter:
         if earlier := self._catalog.accounts.get(subject):
             yield "Answer these earlier questions afresh, in their own words, unless they no longer apply:"
             yield from quoted("\n".join(each.question for each in earlier.replies))
+
+    def _files_of(self, subject: str) -> list[str]:
+        """Those that are likely for most of its decisions."""
+        decisions = self._decisions.get(subject, ())
+        counts = Counter(path for decision in decisions for path in self._likely_files.of(decision))
+        return [path for path, _ in counts.most_common(_MOST_FILES)]
 
     def _siblings(self, subject: str) -> str:
         names = [name for name in self._built if project_of(name) == project_of(subject)]

@@ -52,7 +52,7 @@ class Explain(CodeReview[Explanation, Topic]):
         if self._again:
             return True
         if subject.requirement:
-            return not (subject.requirement.verification and subject.requirement.verification.current)
+            return not subject.requirement.has_current_verdict
         account = self.catalog.accounts.get(subject.subject)
         return account is None or not all(each.current for each in account.verifications())
 
